@@ -1,0 +1,1 @@
+"""Learn what drawings mean from a handful of examples, by analogy, and see why."""

@@ -1,0 +1,121 @@
+"""The one representation of a sketch, a story or a generalisation."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wixkb.cases.vocabulary import Predicate, Vocabulary
+
+Term: TypeAlias = "str | tuple[Term, ...]"
+"""An entity's name, or an expression: a predicate's name followed by its arguments."""
+
+
+def format_term(term: Term) -> str:
+    """Return a term as s-expression text.
+
+    >>> format_term(("greater", ("speed", "hare"), "zero"))
+    '(greater (speed hare) zero)'
+    """
+    return term if isinstance(term, str) else f"({' '.join(map(format_term, term))})"
+
+
+@dataclass(frozen=True)
+class AttributeScheme:
+    """Which attribute each bit stands for. The first `stated` are stated facts; the rest are derived ones."""
+
+    names: tuple[str, ...]
+    stated: int
+
+    @property
+    def words(self) -> int:
+        return -(-len(self.names) // 64)
+
+
+@dataclass(frozen=True, eq=False)
+class PackedAttributes:
+    """Attribute facts as bits: bit `k % 64` of `bits[e, k // 64]` says `(isa e scheme.names[k])`."""
+
+    scheme: AttributeScheme
+    bits: NDArray[np.uint64]
+
+    def unpacked(self) -> NDArray[np.uint8]:
+        """Return a table of zeros and ones, with a row per entity and a column per attribute."""
+        return np.unpackbits(self.bits.view(np.uint8), axis=1, count=len(self.scheme.names), bitorder="little")
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """Entities and the facts about them, as a directed acyclic graph in arrays.
+
+    An *item* is an entity or an expression. Entities are numbered first; expression `k` is item
+    `len(entities) + k`, comes after its arguments, has the predicate `predicates[heads[k]]`, and has the items
+    `arguments[offsets[k]:offsets[k + 1]]` as its arguments. Equal expressions are one item.
+    """
+
+    name: str
+    entities: tuple[str, ...]
+    predicates: tuple[Predicate, ...]
+    heads: NDArray[np.int32]
+    offsets: NDArray[np.int32]
+    arguments: NDArray[np.int32]
+    attributes: PackedAttributes | None = None
+    """More facts, each a root, for cases that hold too many attributes to make an item of each."""
+    content: NDArray[np.float32] | None = field(default=None, repr=False)
+    """A content vector of unit length, where an encoder knows a better one than the counts of predicates."""
+
+    @classmethod
+    def from_facts(
+        cls, facts: Iterable[Term], vocabulary: Vocabulary, *, name: str = "case", entities: Iterable[str] = ()
+    ) -> "Case":
+        """Build a case. `(isa x C)` is read as `(C x)`; `entities` come first, in the order given."""
+        entity_ids = {entity: index for index, entity in enumerate(entities)}
+        predicate_ids: dict[str, int] = {}
+        expression_ids: dict[tuple[int, ...], int] = {}
+
+        def intern(term: Term) -> int:
+            """Entities get ids from 0 up and expressions from -1 down, until the entities are counted."""
+            if isinstance(term, str):
+                return entity_ids.setdefault(term, len(entity_ids))
+            if term[0] == "isa" and len(term) == 3 and isinstance(term[2], str):
+                term = (term[2], term[1])
+            key = (predicate_ids.setdefault(str(term[0]), len(predicate_ids)), *map(intern, term[1:]))
+            return ~expression_ids.setdefault(key, len(expression_ids))
+
+        for fact in facts:
+            intern(fact)
+        arguments = np.array([argument for key in expression_ids for argument in key[1:]], np.int32)
+        return cls(
+            name=name,
+            entities=tuple(entity_ids),
+            predicates=tuple(vocabulary[predicate] for predicate in predicate_ids),
+            heads=np.array([key[0] for key in expression_ids], np.int32),
+            offsets=np.cumsum([0, *(len(key) - 1 for key in expression_ids)], dtype=np.int32),
+            arguments=np.where(arguments < 0, len(entity_ids) + ~arguments, arguments).astype(np.int32),
+        )
+
+    @cached_property
+    def terms(self) -> tuple[Term, ...]:
+        """Every item as a term, in item order."""
+        terms: list[Term] = list(self.entities)
+        arguments, offsets = self.arguments.tolist(), self.offsets.tolist()
+        for index, head in enumerate(self.heads.tolist()):
+            below = arguments[offsets[index] : offsets[index + 1]]
+            terms.append((self.predicates[head].name, *(terms[item] for item in below)))
+        return tuple(terms)
+
+    @cached_property
+    def roots(self) -> NDArray[np.int64]:
+        """The expression items that are nobody's argument."""
+        return np.setdiff1d(len(self.entities) + np.arange(len(self.heads)), self.arguments)
+
+    def facts(self, *, derived: bool = False) -> Iterator[Term]:
+        """Yield the roots, then the packed attributes as `(C x)`: the stated ones, and the derived on request."""
+        yield from (self.terms[root] for root in self.roots)
+        if self.attributes is not None:
+            scheme = self.attributes.scheme
+            table = self.attributes.unpacked()[:, : None if derived else scheme.stated]
+            yield from ((scheme.names[column], self.entities[entity]) for entity, column in np.argwhere(table))

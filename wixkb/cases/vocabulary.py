@@ -1,0 +1,27 @@
+"""What the matcher needs to know about predicates."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+Kind = Literal["relation", "attribute", "function", "logical"]
+
+
+class Predicate(NamedTuple):
+    """A predicate's declaration. Across cases, the name alone says which predicate it is."""
+
+    name: str
+    kind: Kind = "relation"
+    arity: int = 2
+    commutative: bool = False
+    n_ary: bool = False
+    ubiquitous: bool = False
+    parents: tuple[str, ...] = ()
+    """Its direct superordinates, by `genls` or `genlPreds`."""
+
+
+class Vocabulary(dict[str, Predicate]):
+    """Predicates by name."""
+
+    @classmethod
+    def of(cls, predicates: Iterable[Predicate]) -> "Vocabulary":
+        return cls({predicate.name: predicate for predicate in predicates})
