@@ -1,1 +1,27 @@
 """Learn what drawings mean from a handful of examples, by analogy, and see why."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from wixkb.errors import WixkbError as WixkbError
+
+if TYPE_CHECKING:
+    from wixkb.cases import Case as Case
+
+__version__ = "0.1.0"
+
+# Imported on first use, so that the command line starts without NumPy and Numba.
+_HOMES = {
+    "Case": "wixkb.cases",
+}
+__all__ = ["WixkbError", *_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'wixkb' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,1 +1,42 @@
-"""The command line."""
+"""The command line. Commands import what they need when they run, so that help is instant."""
+
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+from wixkb import __version__
+from wixkb.cli.console import say
+from wixkb.errors import WixkbError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"wixkb {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Learn what drawings mean from a handful of examples, by analogy, and see why.
+
+    Example: wixkb demo
+    """
+
+
+def main() -> None:
+    """Run a command, and turn a problem that the user can fix into one line and exit status 1."""
+    logging.basicConfig(format="%(message)s")
+    try:
+        app(prog_name="wixkb")
+    except WixkbError as error:
+        say(str(error))
+        sys.exit(1)
+    except OSError as error:
+        say(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""The knowledge base file, its RDF view, SPARQL, import and export."""

@@ -1,0 +1,33 @@
+-- Format version 1. Examples, facts, sightings and settings are primary data; `items` is a cache of them.
+
+CREATE TABLE state (
+    revision TEXT NOT NULL  -- a fresh random token after every write
+);
+INSERT INTO state VALUES (hex(randomblob(16)));
+
+CREATE TABLE settings (
+    kind TEXT PRIMARY KEY,  -- 'drawing' or 'description'
+    json TEXT NOT NULL
+);
+
+CREATE TABLE examples (
+    position INTEGER PRIMARY KEY,  -- the order of teaching
+    id TEXT NOT NULL UNIQUE,       -- a digest of the content and the label
+    kind TEXT NOT NULL,
+    label TEXT NOT NULL,
+    source TEXT NOT NULL,          -- a file's name, without its folders
+    digest TEXT NOT NULL,          -- of the content alone
+    content BLOB NOT NULL
+);
+CREATE INDEX examples_by_label ON examples (label, kind);
+CREATE INDEX examples_by_digest ON examples (digest);
+
+CREATE TABLE items (  -- the generalisations and outliers of each label's pool
+    kind TEXT NOT NULL,
+    label TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    size INTEGER NOT NULL,   -- how many examples it holds
+    revision TEXT NOT NULL,  -- tells a reader whether its copy is current
+    content BLOB NOT NULL,
+    PRIMARY KEY (kind, label, position)
+);
