@@ -31,3 +31,18 @@ CREATE TABLE items (  -- the generalisations and outliers of each label's pool
     content BLOB NOT NULL,
     PRIMARY KEY (kind, label, position)
 );
+
+CREATE TABLE sightings (  -- each time that a scene was seen, and with which words
+    position INTEGER PRIMARY KEY,  -- the order of teaching
+    id TEXT NOT NULL UNIQUE,
+    scene TEXT NOT NULL,
+    category TEXT NOT NULL,        -- the scene's broader category, or ''
+    words TEXT NOT NULL,           -- JSON: the words as they were given
+    senses TEXT NOT NULL           -- JSON: [word, sense, gloss] for each word that was given a sense
+);
+CREATE INDEX sightings_by_scene ON sightings (scene);
+
+CREATE TABLE sighting_state (
+    era TEXT NOT NULL  -- a fresh random token after every deletion; within an era, sightings are only appended
+);
+INSERT INTO sighting_state VALUES (hex(randomblob(16)));
