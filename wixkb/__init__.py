@@ -7,12 +7,22 @@ from wixkb.errors import WixkbError as WixkbError
 
 if TYPE_CHECKING:
     from wixkb.cases import Case as Case
+    from wixkb.cases import infer_vocabulary as infer_vocabulary
+    from wixkb.cases import parse_case as parse_case
+    from wixkb.cases import read_case as read_case
+    from wixkb.cases import read_cases as read_cases
+    from wixkb.cases import read_vocabulary as read_vocabulary
 
 __version__ = "0.1.0"
 
 # Imported on first use, so that the command line starts without NumPy and Numba.
 _HOMES = {
     "Case": "wixkb.cases",
+    "infer_vocabulary": "wixkb.cases",
+    "parse_case": "wixkb.cases",
+    "read_case": "wixkb.cases",
+    "read_cases": "wixkb.cases",
+    "read_vocabulary": "wixkb.cases",
 }
 __all__ = ["WixkbError", *_HOMES]
 

@@ -1,6 +1,22 @@
 """Cases, their vocabulary and their text formats."""
 
 from wixkb.cases.case import AttributeScheme, Case, PackedAttributes, Term, format_term
+from wixkb.cases.declarations import infer_vocabulary, read_vocabulary
+from wixkb.cases.descriptions import DESCRIPTION_SUFFIXES, parse_case, read_case, read_cases
 from wixkb.cases.vocabulary import Predicate, Vocabulary
 
-__all__ = ["AttributeScheme", "Case", "PackedAttributes", "Predicate", "Term", "Vocabulary", "format_term"]
+__all__ = [
+    "DESCRIPTION_SUFFIXES",
+    "AttributeScheme",
+    "Case",
+    "PackedAttributes",
+    "Predicate",
+    "Term",
+    "Vocabulary",
+    "format_term",
+    "infer_vocabulary",
+    "parse_case",
+    "read_case",
+    "read_cases",
+    "read_vocabulary",
+]

@@ -23,6 +23,12 @@ def format_term(term: Term) -> str:
     return term if isinstance(term, str) else f"({' '.join(map(format_term, term))})"
 
 
+def as_attribute(expression: tuple[Term, ...]) -> tuple[Term, ...]:
+    """Return `(C x)` for `(isa x C)`, and any other expression as it is."""
+    is_membership = expression[0] == "isa" and len(expression) == 3 and isinstance(expression[2], str)
+    return (expression[2], expression[1]) if is_membership else expression
+
+
 @dataclass(frozen=True)
 class AttributeScheme:
     """Which attribute each bit stands for. The first `stated` are stated facts; the rest are derived ones."""
@@ -80,8 +86,7 @@ class Case:
             """Entities get ids from 0 up and expressions from -1 down, until the entities are counted."""
             if isinstance(term, str):
                 return entity_ids.setdefault(term, len(entity_ids))
-            if term[0] == "isa" and len(term) == 3 and isinstance(term[2], str):
-                term = (term[2], term[1])
+            term = as_attribute(term)
             key = (predicate_ids.setdefault(str(term[0]), len(predicate_ids)), *map(intern, term[1:]))
             return ~expression_ids.setdefault(key, len(expression_ids))
 

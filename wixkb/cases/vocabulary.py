@@ -25,3 +25,8 @@ class Vocabulary(dict[str, Predicate]):
     @classmethod
     def of(cls, predicates: Iterable[Predicate]) -> "Vocabulary":
         return cls({predicate.name: predicate for predicate in predicates})
+
+    def add_parent(self, name: str, parent: str) -> None:
+        """Record that `parent` is a direct superordinate of the predicate `name`."""
+        if parent not in self[name].parents:
+            self[name] = self[name]._replace(parents=(*self[name].parents, parent))
