@@ -1,0 +1,1 @@
+"""Ink to cases: the parts of the paper, and edge fragments."""
