@@ -46,3 +46,10 @@ CREATE TABLE sighting_state (
     era TEXT NOT NULL  -- a fresh random token after every deletion; within an era, sightings are only appended
 );
 INSERT INTO sighting_state VALUES (hex(randomblob(16)));
+
+CREATE TABLE facts (  -- what was imported or added, other than examples and sightings
+    position INTEGER PRIMARY KEY,
+    microtheory TEXT NOT NULL,  -- the graph's name, in N-Triples
+    fact TEXT NOT NULL,         -- a triple in N-Triples, or an s-expression that no one triple can say
+    UNIQUE (microtheory, fact)
+);
