@@ -1,0 +1,63 @@
+"""What reading a picture gives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Ink = NDArray[np.uint8]
+"""A drawing alone: 0 is paper and 255 full ink, with `MARGIN` pixels around it and no side over `LONGEST_SIDE`."""
+
+Pixels = NDArray[np.uint8]
+"""A whole page: grey with shape (height, width), or RGB with shape (height, width, 3)."""
+
+Box = tuple[int, int, int, int]
+"""x, y, width and height."""
+
+STROKE_LEVEL = 110
+"""Strokes are `ink > STROKE_LEVEL`; lower values are their soft edges."""
+
+MARGIN = 2
+LONGEST_SIDE = 192
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Drawing:
+    """One drawing, and where it came from.
+
+    `source` is the input as the user named it, followed by `#n` for one of many in a file. `box` is in the pixels of
+    the upright picture. `is_photograph` means that the picture is no drawing at all, and `looks_like_sheet` that it
+    plainly holds many.
+    """
+
+    ink: Ink = field(repr=False)
+    source: str = "picture"
+    label: str | None = None
+    box: Box = (0, 0, 0, 0)
+    is_photograph: bool = False
+    looks_like_sheet: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Strokes:
+    """Pen input: a list of strokes, each a list of (x, y) points in any unit, with y pointing down."""
+
+    lines: Sequence[ArrayLike]
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """A file, or one item in a file, that could not be read. `message` names both it and the cause."""
+
+    source: str
+    message: str
+
+
+@dataclass(frozen=True)
+class OtherFile:
+    """A file that the caller has asked to read itself."""
+
+    path: Path
+    label: str | None

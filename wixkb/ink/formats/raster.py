@@ -1,0 +1,92 @@
+"""PNG, JPEG, TIFF, HEIC and the other formats of pixels."""
+
+import io
+import re
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+
+from PIL import Image, UnidentifiedImageError
+
+from wixkb.errors import WixkbError
+from wixkb.ink import limits
+from wixkb.ink.formats.file import File, damaged
+from wixkb.ink.items import Item
+from wixkb.ink.page import Page, image_page
+
+SUFFIXES = (
+    *(".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".avif", ".heic", ".heif"),
+    *(".pbm", ".pgm", ".ppm", ".pnm", ".jp2", ".ico", ".tga", ".pcx", ".psd", ".qoi"),
+)
+# Named, because Pillow would otherwise hand PostScript to another program.
+_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "TIFF", "WEBP", "AVIF", "JPEG2000", "ICO", "PCX", "PSD", "QOI", "TGA")
+_HEIC = re.compile(rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1(?!.{0,24}avif))", re.DOTALL)
+_SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL)
+_LEAST_JPEG_SIDE = 1400
+_WARNING_FILTERS = threading.Lock()
+
+
+def has_signature(head: bytes) -> bool:
+    return bool(_SIGNATURE.match(head) or _HEIC.match(head))
+
+
+def raster_items(file: File) -> Iterator[Item]:
+    """Yield the picture, or each page of a TIFF file."""
+    content = file.read(limits.FILE_BYTES)
+    pages = 1
+    if content.startswith((b"II", b"MM")):
+        with _plain_errors(), _open(content) as image:
+            pages = getattr(image, "n_frames", 1)
+    for page in range(pages):
+        yield Item(file.name if pages == 1 else f"{file.name}#{page + 1}", file.label, partial(_decode, content, page))
+
+
+def loaded_page(image: Image.Image) -> Page:
+    """Read a caller's image, which Pillow may not have decoded yet."""
+    with _plain_errors():
+        return image_page(image)
+
+
+def _decode(content: bytes, page: int) -> Page:
+    with _plain_errors(), _open(content) as image:
+        if page:
+            image.seek(page)
+        limits.require_pixels(*image.size)
+        side = max(image.size)
+        # JPEG can be decoded at a half, a quarter or an eighth of its size, for much less work.
+        image.draft(None, (image.width * _LEAST_JPEG_SIDE // side or 1, image.height * _LEAST_JPEG_SIDE // side or 1))
+        image.load()
+        return replace(image_page(image), scale=side / max(image.size))
+
+
+def _open(content: bytes) -> Image.Image:
+    formats: tuple[str, ...] = _FORMATS
+    if _HEIC.match(content):
+        try:
+            from pillow_heif import register_heif_opener
+        except ImportError:
+            raise WixkbError("HEIC needs an extra: pip install 'wixkb[heic]'. Or save the photo as JPEG.") from None
+        register_heif_opener()
+        formats = ("HEIF",)
+    try:
+        with _WARNING_FILTERS, warnings.catch_warnings(action="ignore"):  # Of size and metadata; size has a limit here.
+            return Image.open(io.BytesIO(content), formats=formats)
+    except (UnidentifiedImageError, KeyError):  # The latter: this build of Pillow lacks one of the formats.
+        if has_signature(content):
+            raise ValueError("its header cannot be read") from None
+        raise WixkbError("it is not a picture. Give PNG, JPEG, SVG, PDF or another picture format.") from None
+    except Image.DecompressionBombError:
+        raise WixkbError(f"it is over the limit of {limits.PIXELS // 10**6} megapixels. Scale it down.") from None
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except WixkbError:
+        raise
+    except Exception as error:  # Pillow's decoders report damage with a dozen types of exception.
+        raise WixkbError(damaged(error)) from None

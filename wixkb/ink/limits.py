@@ -1,0 +1,28 @@
+"""How much is read before an input is refused. Each limit is far above what a 50-megapixel phone makes."""
+
+from wixkb.errors import WixkbError
+
+MEGABYTE = 1_000_000
+
+PIXELS = 120_000_000
+FILE_BYTES = 500 * MEGABYTE
+"""Of one picture or PDF file. Data sets are streamed, and may be any size."""
+TEXT_BYTES = 20 * MEGABYTE
+"""Of an SVG, InkML or CSV file, or one line of an ndjson file."""
+ARCHIVE_EXPANSION = 100
+"""How many times its own size an archive may unpack to, once it exceeds `ARCHIVE_BYTES`."""
+ARCHIVE_BYTES = 1000 * MEGABYTE
+XML_DEPTH = 200
+STROKE_POINTS = 1_000_000
+PARTS = 5_000
+"""Separate marks in one drawing or on one page, specks apart. A picture with more is taken for a photograph."""
+
+
+def require_pixels(width: int, height: int) -> None:
+    if width * height > PIXELS:
+        raise WixkbError(f"{width} x {height} pixels is over the limit of {PIXELS // 10**6} megapixels. Scale it down.")
+
+
+def require_bytes(size: int, limit: int) -> None:
+    if size > limit:
+        raise WixkbError(f"it is larger than the limit of {limit // MEGABYTE} MB. Save a smaller copy.")

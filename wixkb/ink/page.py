@@ -1,0 +1,132 @@
+"""Arrays, Pillow images and pen strokes become a page of 8-bit pixels."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from PIL import Image, ImageOps
+
+from wixkb.errors import WixkbError
+from wixkb.ink import limits
+from wixkb.ink.drawing import LONGEST_SIDE, MARGIN, Box, Pixels, Strokes
+
+_PEN_WIDTH = 4
+_SUBPIXEL_BITS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """An upright picture. One of its pixels is `scale` of the user's own, counted from `origin`."""
+
+    pixels: Pixels
+    scale: float = 1.0
+    origin: tuple[float, float] = (0.0, 0.0)
+
+    def original_box(self, box: Box) -> Box:
+        """Return a box of these pixels in the user's own."""
+        if self.scale == 1 and self.origin == (0, 0):
+            return box
+        x, y, width, height = (value * self.scale for value in box)
+        return round(x + self.origin[0]), round(y + self.origin[1]), max(1, round(width)), max(1, round(height))
+
+
+def array_page(values: ArrayLike) -> Page:
+    """Read grey, RGB or RGBA values of any type and range. A flat row is taken for a square picture.
+
+    >>> array_page([0.0, 0.5, 1.0, 1.0]).pixels.tolist()
+    [[0, 128], [255, 255]]
+    """
+    array = np.asarray(values)
+    if array.dtype.kind not in "buif":
+        raise WixkbError(f"an array of {array.dtype} is not a picture. Give numbers.")
+    if array.ndim == 1 and math.isqrt(array.size) ** 2 == array.size:
+        array = array.reshape(math.isqrt(array.size), math.isqrt(array.size))
+    if array.ndim == 3 and array.shape[2] > 4 and array.shape[0] in (1, 3, 4):
+        array = np.moveaxis(array, 0, 2)
+    if array.ndim == 3 and array.shape[2] == 1:
+        array = array[..., 0]
+    if array.size == 0 or array.ndim not in (2, 3) or (array.ndim == 3 and array.shape[2] > 4):
+        raise WixkbError(f"an array of shape {array.shape} is not a picture. Give (height, width), RGB or RGBA.")
+    limits.require_pixels(array.shape[1], array.shape[0])
+    if array.ndim == 2:
+        return Page(_eight_bit(array))
+    colour = _eight_bit(array[..., 0] if array.shape[2] == 2 else array[..., :3])
+    return Page(colour if array.shape[2] == 3 else _without_transparency(colour, _eight_bit(array[..., -1])))
+
+
+def image_page(image: Image.Image) -> Page:
+    """Read a Pillow image of any mode, turned upright as its EXIF data says."""
+    limits.require_pixels(*image.size)
+    if image.getexif().get(0x0112, 1) != 1:
+        image = ImageOps.exif_transpose(image)
+    if image.mode.startswith(("I", "F")):  # Pillow's own conversion clips these at 255.
+        return array_page(np.asarray(image))
+    grey = image.mode in ("1", "L", "LA", "La")
+    if image.has_transparency_data:
+        *colour, alpha = _converted(image, "LA" if grey else "RGBA").split()
+        return Page(_without_transparency(np.asarray(Image.merge("L" if grey else "RGB", colour)), np.asarray(alpha)))
+    return array_page(np.asarray(_converted(image, "L" if grey else "RGB")))
+
+
+def strokes_page(strokes: Strokes, side: int = LONGEST_SIDE) -> Page:
+    """Draw strokes so that they fill `side` pixels, whatever their unit."""
+    lines = [line for line in map(_points, strokes.lines) if len(line)]
+    if not lines:
+        raise WixkbError("it has no strokes. Draw something first.")
+    points = np.concatenate(lines)
+    if len(points) > limits.STROKE_POINTS:
+        raise WixkbError(f"it has {len(points):,} points, over the limit of {limits.STROKE_POINTS:,}. Simplify it.")
+    if not (np.abs(points) < 1e15).all():
+        raise WixkbError("a stroke has a point that is not a finite number. Remove it.")
+    corner, extent = points.min(axis=0), np.ptp(points, axis=0)
+    border = MARGIN + _PEN_WIDTH
+    scale = float(extent.max()) / (side - 2 * border) if extent.max() > 1e-12 else 1.0
+    width, height = np.round(extent / scale).astype(int) + 2 * border
+    # A stroke of one point is drawn only if it is doubled.
+    drawn = [np.int32(((np.vstack([line, line[-1]]) - corner) / scale + border) * 2**_SUBPIXEL_BITS) for line in lines]
+    pixels = np.zeros((height, width), np.uint8)
+    cv2.polylines(pixels, drawn, False, 255, _PEN_WIDTH - 1, cv2.LINE_AA, _SUBPIXEL_BITS)  # type: ignore[call-overload]
+    return Page(pixels, scale, (corner[0] - border * scale, corner[1] - border * scale))
+
+
+def _points(line: ArrayLike) -> NDArray[np.float64]:
+    try:
+        points = np.asarray(line, np.float64)
+    except (TypeError, ValueError, OverflowError):
+        raise WixkbError("a stroke holds something other than (x, y) points. Give pairs of numbers.") from None
+    if points.size and (points.ndim != 2 or points.shape[1] < 2):
+        raise WixkbError(f"a stroke has shape {points.shape}. Give each stroke as a list of (x, y) points.")
+    return points[:, :2] if points.size else np.empty((0, 2))
+
+
+def _converted(image: Image.Image, mode: str) -> Image.Image:
+    return image if image.mode == mode else image.convert(mode)
+
+
+def _eight_bit(array: NDArray) -> Pixels:
+    if array.dtype == np.uint8:
+        return np.ascontiguousarray(array)
+    low, high = float(array.min()), float(array.max())
+    if not math.isfinite(high - low):
+        raise WixkbError("the array holds NaN or infinity. Replace those values with the paper's.")
+    if low < 0 or high > 65535:
+        return ((array.astype(np.float64) - low) * (255 / (high - low or 1)) + 0.5).astype(np.uint8, order="C")
+    white = high if high <= 16 or high > 255 else 255
+    return (array * np.float32(255 / max(white, 1e-30)) + np.float32(0.5)).astype(np.uint8, order="C")
+
+
+def _without_transparency(colour: Pixels, alpha: Pixels) -> Pixels:
+    """Lay the picture over a paper against which its ink shows."""
+    if alpha.min() == alpha.max():
+        return colour if alpha.flat[0] else np.zeros_like(alpha)
+    planes = cv2.split(colour) if colour.ndim == 3 else (colour,)
+    visible = cv2.compare(alpha, float(alpha.max()) / 2, cv2.CMP_GT)  # type: ignore[call-overload]
+    extremes = np.array([cv2.minMaxLoc(plane, visible)[:2] for plane in planes])
+    if np.ptp(extremes, axis=1).max() < 48:
+        return 255 - alpha  # One colour of ink: the opacity is the drawing.
+    paper = 0 if extremes[:, 0].mean() > 128 else 255
+    page = Image.new("L" if colour.ndim == 2 else "RGB", alpha.shape[::-1], (paper,) * len(planes))
+    page.paste(Image.fromarray(colour), mask=Image.fromarray(alpha))
+    return np.asarray(page)
