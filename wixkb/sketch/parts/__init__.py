@@ -1,0 +1,18 @@
+"""A drawing as parts, after Chen, Rabkina, McLure and Forbus (2019): edge-cycles, segments and their relations."""
+
+from wixkb.sketch.parts.attributes import ATTRIBUTES, DEFAULT_ATTRIBUTES
+from wixkb.sketch.parts.decomposition import MOST_PARTS, Decomposition, Part, decompose
+from wixkb.sketch.parts.facts import part_facts, parts_case
+from wixkb.sketch.parts.selection import select_attributes
+
+__all__ = [
+    "ATTRIBUTES",
+    "DEFAULT_ATTRIBUTES",
+    "MOST_PARTS",
+    "Decomposition",
+    "Part",
+    "decompose",
+    "part_facts",
+    "parts_case",
+    "select_attributes",
+]

@@ -1,0 +1,146 @@
+"""From ink to tidy strokes: thinned, rid of overshoots, with the small gaps of real drawing bridged."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from wixkb.compiled import kernel
+from wixkb.sketch.parts.edges import trace
+from wixkb.sketch.thinning import thin
+
+SMALLEST_PAGE = 64
+"""Smaller ink is enlarged to this many pixels. The lengths below are fractions of the drawing's longer side."""
+MARGIN = 0.12
+OVERSHOOT = 0.1
+WIDEST_GAP = 0.14
+GAP_BETWEEN_STROKES = 0.07
+LOOP_PER_GAP = 9
+"""A gap is bridged only if the loop that it closes is this many times as long."""
+MOST_GAPS = 200
+INK_LEVEL = 110
+
+
+@dataclass(frozen=True, eq=False)
+class Strokes:
+    """A drawing on a working page, where `to_ink` leads back to the ink's pixels."""
+
+    skeleton: NDArray[np.uint8]
+    solid: NDArray[np.uint8] | None
+    """Where the ink is a filled region and not a line, if anywhere."""
+    bridges: NDArray[np.int32]
+    """The gaps that were closed, each as two points."""
+    size: int
+    margin: int
+    scale: float
+
+    def to_ink(self, points: NDArray[np.int32]) -> NDArray[np.float64]:
+        return (points + (0.5 - self.margin)) / self.scale - 0.5
+
+
+def find_strokes(ink: NDArray[np.uint8], *, closed_only: bool) -> Strokes:
+    """Thin the ink and tidy it. With `closed_only`, drop the edges that enclose nothing, unless that leaves nothing."""
+    scale = max(1.0, SMALLEST_PAGE / max(ink.shape))
+    page = cv2.resize(ink, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC) if scale > 1 else ink
+    size = max(page.shape)
+    margin = round(MARGIN * size)
+    inked = (page > min(INK_LEVEL, page.max() // 2)).view(np.uint8)
+    mask = np.asarray(cv2.copyMakeBorder(inked, margin, margin, margin, margin, cv2.BORDER_CONSTANT))
+    skeleton = thin(mask)
+    solid = _solid_regions(mask, skeleton, size)
+    _trim(skeleton, *trace(skeleton), OVERSHOOT * size)
+    bridges = _gaps(skeleton, *trace(skeleton), WIDEST_GAP * size, GAP_BETWEEN_STROKES * size, LOOP_PER_GAP)
+    cv2.polylines(skeleton, list(bridges), False, 1)
+    if solid is not None:
+        skeleton |= solid
+    if closed_only:
+        closed = _enclosing(skeleton)
+        skeleton = closed if solid is not None or closed.any() else skeleton
+    if solid is not None:
+        skeleton &= 1 - solid
+    return Strokes(skeleton, solid, bridges, size, margin, scale)
+
+
+def _solid_regions(mask: NDArray[np.uint8], skeleton: NDArray[np.uint8], size: int) -> NDArray[np.uint8] | None:
+    """Find ink that is much thicker than the pen, or than any pen would be: thinning would turn it into a twig."""
+    depth = cv2.distanceTransform(mask, cv2.DIST_L2, 3)
+    along = np.sort(depth[skeleton.view(np.bool_)])
+    if not len(along):
+        return None
+    least = min(0.15 * size, max(0.04 * size, 3 * float(along[len(along) // 3])))
+    if along[-1] <= least:
+        return None
+    from_core = cv2.distanceTransform((depth <= least).view(np.uint8), cv2.DIST_L2, 3)
+    return mask & (from_core <= 2 * least)
+
+
+def _enclosing(skeleton: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Keep the pixels that have different regions of paper on their two sides."""
+    regions = cv2.connectedComponents(1 - skeleton, connectivity=4, ltype=cv2.CV_16U)[1]
+    square = np.ones((3, 3), np.uint8)
+    highest = cv2.dilate(regions, square)
+    regions[skeleton != 0] = np.iinfo(np.uint16).max
+    return skeleton & (cv2.erode(regions, square) < highest)
+
+
+@kernel
+def _trim(skeleton: NDArray[np.uint8], points: NDArray[np.int32], offsets: NDArray[np.int32], longest: float) -> None:
+    """Rub out the short edges that lead from a junction to nowhere."""
+    for edge in range(len(offsets) - 1):
+        start, stop = offsets[edge], offsets[edge + 1]
+        first, last = points[start, 2], points[stop - 1, 2]
+        if stop - start <= longest and min(first, last) == 1 and max(first, last) > 2:
+            for k in range(start, stop):
+                if points[k, 2] < 3:
+                    skeleton[points[k, 1], points[k, 0]] = 0
+
+
+@kernel
+def _gaps(
+    skeleton: NDArray[np.uint8],
+    points: NDArray[np.int32],
+    offsets: NDArray[np.int32],
+    widest: float,
+    between_strokes: float,
+    loop_per_gap: int,
+) -> NDArray[np.int32]:
+    """From each free end, find the nearest ink ahead that is close by on paper and far away along the strokes."""
+    width = skeleton.shape[1]
+    pixels = skeleton.reshape(-1)
+    around = (-width, 1 - width, 1, width + 1, width, width - 1, -1, -width - 1)
+    steps, queue = np.zeros(len(pixels), np.int32), np.empty(len(points) + 1, np.int64)
+    bridges, found, tried = np.empty((MOST_GAPS, 2, 2), np.int32), 0, 0
+    for end in range(2 * len(offsets) - 2):
+        start, stop = offsets[end // 2], offsets[end // 2 + 1] - 1
+        back = min(stop - start, int(widest / 2))
+        tip, behind = (start, start + back) if end % 2 else (stop, stop - back)
+        if points[tip, 2] != 1 or stop - start < between_strokes or tried == MOST_GAPS:
+            continue
+        tried += 1
+        x, y = points[tip, 0], points[tip, 1]
+        ahead_x, ahead_y = x - points[behind, 0], y - points[behind, 1]
+        queue[0], steps[y * width + x], head, tail = y * width + x, 1, 0, 1
+        while head < tail:
+            for way in around:
+                pixel = queue[head] + way
+                if pixels[pixel] and not steps[pixel]:
+                    steps[pixel], queue[tail] = steps[queue[head]] + 1, pixel
+                    tail += 1
+            head += 1
+        nearest, best = widest, -1
+        for k in range(len(points)):
+            dx, dy = points[k, 0] - x, points[k, 1] - y
+            gap = np.sqrt(dx * dx + dy * dy)
+            if gap < nearest:
+                loop = steps[points[k, 1] * width + points[k, 0]]
+                facing = dx * ahead_x + dy * ahead_y > 0.3 * gap * np.sqrt(ahead_x * ahead_x + ahead_y * ahead_y)
+                if loop > loop_per_gap * gap > 0 if loop else facing and gap < between_strokes:
+                    nearest, best = gap, k
+        for k in range(tail):
+            steps[queue[k]] = 0
+        if best >= 0:
+            bridges[found, 0, 0], bridges[found, 0, 1] = x, y
+            bridges[found, 1, 0], bridges[found, 1, 1] = points[best, 0], points[best, 1]
+            found += 1
+    return bridges[:found]
