@@ -1,0 +1,37 @@
+"""Making a sound sighting from what a user gave."""
+
+from collections.abc import Iterable
+
+from wixkb.errors import WixkbError
+from wixkb.store.sightings import Mention, Sighting
+
+LONGEST_WORD = 500
+
+
+def make_sighting(id_: str, scene: str, category: str, words: Iterable[str], senses: Iterable[Mention]) -> Sighting:
+    """Check a sighting, and put its words in a standard order, since theirs means nothing.
+
+    >>> make_sighting("1", "kitchen", "", ["stove ", "sink", "", "sink"], []).words
+    ('sink', 'stove')
+    """
+    words, senses = list(words), list(senses)
+    _require_text([scene, category, *words, *(part for mention in senses for part in mention)])
+    if not scene.strip():
+        raise WixkbError("A scene needs a name.")
+    distinct = sorted(set(map(str.strip, words)) - {""})
+    if not distinct:
+        raise WixkbError(f"The scene {scene!r} was given no words. Give at least one.")
+    if len(longest := max(distinct, key=len)) > LONGEST_WORD:
+        raise WixkbError(f"{longest[:40]!r}... has over {LONGEST_WORD} characters. Give each word or compound apart.")
+    mentions = sorted({Mention(word.strip(), sense, gloss) for word, sense, gloss in senses})
+    if strangers := {mention.word for mention in mentions}.difference(distinct):
+        raise WixkbError(f"{min(strangers)!r} has a sense, but is not among the words of {scene!r}. Add it to them.")
+    return Sighting(id_, scene, category, tuple(distinct), tuple(mentions))
+
+
+def _require_text(values: list[str]) -> None:
+    for value in values:
+        if not isinstance(value, str):
+            raise WixkbError(f"Scenes, words and senses must be text, not {value!r}.")
+        if not value.isascii() and value.encode(errors="ignore").decode() != value:
+            raise WixkbError(f"{value!r} is not valid Unicode. Decode it as UTF-8.")

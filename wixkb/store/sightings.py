@@ -1,0 +1,73 @@
+"""Sightings, the primary data of the scene dictionary: each time that a scene was seen, and with which words."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+
+class Mention(NamedTuple):
+    """A word as it was given, with the sense that it had in one sighting."""
+
+    word: str
+    sense: str
+    gloss: str = ""
+
+
+class Sighting(NamedTuple):
+    """One sighting. Two with the same `id` are the same one."""
+
+    id: str
+    scene: str
+    category: str
+    words: tuple[str, ...]
+    senses: tuple[Mention, ...]
+
+
+class Bookmark(NamedTuple):
+    """The last sighting that a reader has read."""
+
+    era: str
+    position: int
+    id: str | None
+
+
+def add_sightings(connection: sqlite3.Connection, sightings: Iterable[Sighting]) -> int:
+    """Append the sightings that are not there yet, and return how many they were."""
+    rows = ((id_, scene, category, _json(words), _json(senses)) for id_, scene, category, words, senses in sightings)
+    statement = "INSERT OR IGNORE INTO sightings (id, scene, category, words, senses) VALUES (?, ?, ?, ?, ?)"
+    return connection.executemany(statement, rows).rowcount
+
+
+def read_sightings(connection: sqlite3.Connection, after: int = 0) -> Iterator[Sighting]:
+    """Yield the sightings beyond a position, in the order of teaching."""
+    statement = "SELECT id, scene, category, words, senses FROM sightings WHERE position > ? ORDER BY position"
+    for id_, scene, category, words, senses in connection.execute(statement, (after,)):
+        mentions = () if senses == "[]" else tuple(map(Mention._make, json.loads(senses)))
+        yield Sighting(id_, scene, category, tuple(json.loads(words)), mentions)
+
+
+def delete_sightings(connection: sqlite3.Connection, scene: str) -> int:
+    """Delete a scene's sightings, and return how many they were."""
+    connection.execute("UPDATE sighting_state SET era = hex(randomblob(16))")
+    return connection.execute("DELETE FROM sightings WHERE scene = ?", (scene,)).rowcount
+
+
+def count_scenes(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("SELECT count(DISTINCT scene) FROM sightings").fetchone()[0])
+
+
+def last_bookmark(connection: sqlite3.Connection) -> Bookmark:
+    statement = """SELECT era, coalesce(position, 0), id FROM sighting_state
+                   LEFT JOIN sightings ON position = (SELECT max(position) FROM sightings)"""
+    return Bookmark._make(connection.execute(statement).fetchone())
+
+
+def can_resume(connection: sqlite3.Connection, bookmark: Bookmark) -> bool:
+    """Say whether all that was read up to `bookmark` still stands: none of it deleted, or rolled back."""
+    statement = "SELECT era, (SELECT id FROM sightings WHERE position = ?) FROM sighting_state"
+    return bool(connection.execute(statement, (bookmark.position,)).fetchone() == (bookmark.era, bookmark.id))
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
