@@ -1,0 +1,104 @@
+:- module(rule_files, [load_rule_text/3]).
+
+/** <module> Loading rules without trusting them
+
+A rule file is read as data and never consulted. It may call its own predicates, those of shapes.pl, and the pure
+built-ins listed here. library(sandbox) would also allow sleeping, printing, asserting and catching.
+*/
+
+:- use_module(library(lists)).
+:- use_module(shapes).
+
+%!  load_rule_text(+Module, +Text, +DefaultText) is det.
+%
+%   Put the clauses of Text in Module, with those of DefaultText for each predicate that Text leaves out.
+%
+%   @throws refused(Line, Reason)
+
+load_rule_text(Module, Text, DefaultText) :-
+    text_clauses(Text, Own),
+    text_clauses(DefaultText, Defaults),
+    (   defines(Own, Head), defines(Defaults, Head)
+    ->  true
+    ;   throw(refused(0, no_rules))
+    ),
+    findall(Clause, ( member(Clause, Defaults), Clause = clause(_, Left, _), \+ defines(Own, Left) ), All, Own),
+    forall(member(clause(Line, _, Body), All), vet_goal(Body, All, Line)),
+    set_module(Module:base(shapes)),
+    forall(member(clause(_, Left, Body), All), assertz(Module:(Left :- Body))).
+
+defines(Clauses, Goal) :-
+    member(clause(_, Head, _), Clauses),
+    functor(Head, Name, Arity),
+    functor(Goal, Name, Arity).
+
+text_clauses(Text, Clauses) :-
+    setup_call_cleanup(open_string(Text, Stream), stream_clauses(Stream, Clauses), close(Stream)).
+
+stream_clauses(Stream, Clauses) :-
+    % Asking for quasi quotations keeps the reader from running their parsers.
+    catch(read_term(Stream, Term, [term_position(Position), quasi_quotations(Quotations)]),
+          error(syntax_error(What), stream(_, ErrorLine, _, _)),
+          throw(refused(ErrorLine, syntax(What)))),
+    (   Term == end_of_file
+    ->  Clauses = []
+    ;   stream_position_data(line_count, Position, Line),
+        ( Quotations == [] -> true ; throw(refused(Line, syntax(quasi_quotation))) ),
+        ( nonvar(Term), Term = (Head :- Body) -> true ; Head = Term, Body = true ),
+        vet_head(Head, Line),
+        Clauses = [clause(Line, Head, Body)|Rest],
+        stream_clauses(Stream, Rest)
+    ).
+
+vet_head(Head, Line) :-
+    (   \+ callable(Head)
+    ->  throw(refused(Line, not_a_clause))
+    ;   ( Head = (:- _) ; Head = (?- _) )
+    ->  throw(refused(Line, directive))
+    ;   functor(Head, Name, Arity),
+        (   \+ ( sub_atom(Name, 0, 1, _, Initial), char_type(Initial, lower) )
+        ->  throw(refused(Line, not_a_clause))
+        ;   ( Name == call ; current_predicate(system:Name/Arity) ; shape_query(Name/Arity) )
+        ->  throw(refused(Line, redefines(Name, Arity)))
+        ;   true
+        )
+    ).
+
+vet_goal(Goal, Clauses, Line) :-
+    (   \+ callable(Goal)
+    ->  throw(refused(Line, unknown_goal))
+    ;   control(Goal, First, Second)
+    ->  vet_goal(First, Clauses, Line),
+        vet_goal(Second, Clauses, Line)
+    ;   functor(Goal, Name, Arity),
+        (   ( shape_query(Name/Arity) ; pure(Name/Arity) ; defines(Clauses, Goal) )
+        ->  true
+        ;   throw(refused(Line, calls(Name, Arity)))
+        )
+    ).
+
+control((First, Second), First, Second).
+control((First ; Second), First, Second).
+control((First -> Second), First, Second).
+control((First *-> Second), First, Second).
+control(forall(First, Second), First, Second).
+control(\+ Goal, Goal, true).
+control(not(Goal), Goal, true).
+control(once(Goal), Goal, true).
+control(findall(_, Goal, _), Goal, true).
+
+shape_query(Indicator) :-
+    module_property(shapes, exports(Exports)),
+    memberchk(Indicator, Exports).
+
+pure(Indicator) :-
+    memberchk(Indicator,
+              [ true/0, fail/0, false/0, !/0, repeat/0,
+                (=)/2, (\=)/2, (==)/2, (\==)/2, (@<)/2, (@>)/2, (@=<)/2, (@>=)/2, compare/3,
+                (is)/2, (<)/2, (>)/2, (=<)/2, (>=)/2, (=:=)/2, (=\=)/2, between/3, succ/2,
+                var/1, nonvar/1, atom/1, number/1, integer/1, is_list/1,
+                atom_length/2, atom_concat/3, sub_atom/5, atom_chars/2, atom_number/2, atom_string/2,
+                atomic_list_concat/2, atomic_list_concat/3, downcase_atom/2, upcase_atom/2,
+                member/2, memberchk/2, length/2, append/3, select/3, nth0/3, nth1/3, last/2, reverse/2,
+                sort/2, msort/2, subtract/3, intersection/3, union/3, sum_list/2, max_list/2, min_list/2
+              ]).
