@@ -7,10 +7,12 @@ from typing import Annotated
 import typer
 
 from wixkb import __version__
+from wixkb.cli import scene
 from wixkb.cli.console import say
 from wixkb.errors import WixkbError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.add_typer(scene.app, name="scene")
 
 
 def _show_version(wanted: bool) -> None:

@@ -16,7 +16,7 @@ from wixkb.scenes.words import TRIVIAL
 TRIALS = 1000
 _MOST_WORDS = 10
 _SCENES_COMPARED = 1000
-_WEIGHT_BINS = 20
+WEIGHT_BINS = 20
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def analyze(dictionary: Dictionary, trials: int, seed: int) -> Analysis:
     needed = [_words_to_single_out(dictionary, words) for _, words in drawn]
     simple_words = {word for key in keys for word in key.split()}
     compared = random.permutation(len(rows))[:_SCENES_COMPARED]
-    bins = np.ceil(_WEIGHT_BINS * counts.astype(float) / dictionary.frequencies(terms)).astype(int)
+    bins = np.ceil(WEIGHT_BINS * counts.astype(float) / dictionary.frequencies(terms)).astype(int)
     return Analysis(
         scenes=len(rows),
         sightings=int(dictionary.sighting_counts.sum()),
@@ -110,7 +110,7 @@ def analyze(dictionary: Dictionary, trials: int, seed: int) -> Analysis:
         words_to_single_out=dict(sorted(Counter(filter(None, needed)).items())),
         never_singled_out=needed.count(None),
         overlap=_overlaps([[keys[term] for term in rows[scene][0]] for scene in compared], len(keys), sizes.mean()),
-        weights={top / _WEIGHT_BINS: count for top, count in _distribution(bins).items()},
+        weights={top / WEIGHT_BINS: count for top, count in _distribution(bins).items()},
     )
 
 

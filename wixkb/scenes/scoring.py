@@ -9,8 +9,8 @@ from wixkb.scenes.dictionary import Column, Dictionary, Floats, Integers
 
 Method = Literal["default", "wave", "exact"]
 
-# Fitted by maximum likelihood to ADE20K's training images, each tenth held out in turn.
-_OVERLAP = 0.15
+# Fitted to ADE20K's training images, each tenth held out in turn.
+_CORRELATION = 0.04
 _PRIOR, _PRESENCE, _ABSENCE, _RESEMBLANCE = 0.88, 0.33, 0.37, 0.81
 _SHARPNESS = 10.0
 
@@ -41,7 +41,7 @@ def score_scenes(dictionary: Dictionary, keys: Sequence[str], method: Method) ->
 
 def independence(words: int) -> float:
     """Return what each word's evidence is worth, given that the words of one scene partly repeat each other."""
-    return float(words**-_OVERLAP)
+    return 1 / (1 + _CORRELATION * (words - 1))
 
 
 def score_as_complete(dictionary: Dictionary, keys: Sequence[str], scenes: Integers) -> Floats:
