@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.cases.vocabulary import Predicate, Vocabulary
+
+if TYPE_CHECKING:
+    import rdflib
 
 Term: TypeAlias = "str | tuple[Term, ...]"
 """An entity's name, or an expression: a predicate's name followed by its arguments."""
@@ -124,3 +127,9 @@ class Case:
             scheme = self.attributes.scheme
             table = self.attributes.unpacked()[:, : None if derived else scheme.stated]
             yield from ((scheme.names[column], self.entities[entity]) for entity, column in np.argwhere(table))
+
+    def to_rdf(self, *, derived: bool = False) -> "rdflib.Graph":
+        """Return the stated facts as an rdflib graph, and the derived ones on request."""
+        from wixkb.cases.rdf import case_to_rdflib
+
+        return case_to_rdflib(self, derived=derived)

@@ -16,11 +16,12 @@ from wixkb.cases.declarations import (
     infer_vocabulary,
     read_vocabulary,
 )
+from wixkb.cases.krf import KRF_SUFFIXES, read_microtheories
 from wixkb.cases.sexpr import MAX_DEPTH, Form, Text, error_at, parse_forms, read_text
 from wixkb.cases.vocabulary import Predicate, Vocabulary
 from wixkb.errors import WixkbError
 
-DESCRIPTION_SUFFIXES = frozenset({".dgr"})
+DESCRIPTION_SUFFIXES = frozenset({".dgr"}) | KRF_SUFFIXES
 MAX_FACT_SIZE = 100_000
 """How many symbols a fact may have once its named parts are written out."""
 
@@ -40,12 +41,14 @@ def read_case(path: str | Path, vocabulary: VocabularySource = None) -> Case:
 
 
 def read_cases(path: str | Path, vocabulary: VocabularySource = None) -> list[Case]:
-    """Read each `defdescription` of a file. A file of bare facts is one case, named after the file.
+    """Read each `defdescription` or KRF microtheory of a file. Bare facts are one case, named after the file.
 
     With a `vocabulary`, every predicate must be declared. Without one, declarations come from the `.vcb` file beside
     `path` that knows most of its predicates; the rest are inferred, and a warning says what was assumed.
     """
     path = Path(path)
+    if path.suffix.lower() in KRF_SUFFIXES:
+        return [parse_case(facts, vocabulary, name=name) for name, facts in read_microtheories(path).items()]
     text = read_text(path)
     forms = parse_forms(text.lower() if path.suffix.lower() in DESCRIPTION_SUFFIXES else text, path)
     return _cases(forms, vocabulary, path, path.stem)
