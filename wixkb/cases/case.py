@@ -1,6 +1,6 @@
 """The one representation of a sketch, a story or a generalisation."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
@@ -51,6 +51,13 @@ class PackedAttributes:
     scheme: AttributeScheme
     bits: NDArray[np.uint64]
 
+    @classmethod
+    def pack(cls, scheme: AttributeScheme, table: NDArray[np.bool_] | NDArray[np.uint8]) -> "PackedAttributes":
+        """Pack a table with a row per entity and a column per attribute."""
+        octets = np.zeros((len(table), 8 * scheme.words), np.uint8)
+        octets[:, : -(-table.shape[1] // 8)] = np.packbits(table, axis=1, bitorder="little")
+        return cls(scheme, octets.view(np.uint64))
+
     def unpacked(self) -> NDArray[np.uint8]:
         """Return a table of zeros and ones, with a row per entity and a column per attribute."""
         return np.unpackbits(self.bits.view(np.uint8), axis=1, count=len(self.scheme.names), bitorder="little")
@@ -95,23 +102,34 @@ class Case:
 
         for fact in facts:
             intern(fact)
-        arguments = np.array([argument for key in expression_ids for argument in key[1:]], np.int32)
+        first = len(entity_ids)
+        rows = [(head, *(item if item >= 0 else first + ~item for item in below)) for head, *below in expression_ids]
+        return cls.from_expressions(name, tuple(entity_ids), tuple(vocabulary[each] for each in predicate_ids), rows)
+
+    @classmethod
+    def from_expressions(
+        cls, name: str, entities: tuple[str, ...], predicates: tuple[Predicate, ...], rows: Sequence[Sequence[int]]
+    ) -> "Case":
+        """Build a case from rows such as `expressions` returns."""
         return cls(
             name=name,
-            entities=tuple(entity_ids),
-            predicates=tuple(vocabulary[predicate] for predicate in predicate_ids),
-            heads=np.array([key[0] for key in expression_ids], np.int32),
-            offsets=np.cumsum([0, *(len(key) - 1 for key in expression_ids)], dtype=np.int32),
-            arguments=np.where(arguments < 0, len(entity_ids) + ~arguments, arguments).astype(np.int32),
+            entities=entities,
+            predicates=predicates,
+            heads=np.array([row[0] for row in rows], np.int32),
+            offsets=np.cumsum([0, *(len(row) - 1 for row in rows)], dtype=np.int32),
+            arguments=np.array([item for row in rows for item in row[1:]], np.int32),
         )
+
+    def expressions(self) -> list[tuple[int, ...]]:
+        """Return a row for each expression: its predicate's place in `predicates`, then its argument items."""
+        arguments, offsets = self.arguments.tolist(), self.offsets.tolist()
+        return [(head, *arguments[offsets[k] : offsets[k + 1]]) for k, head in enumerate(self.heads.tolist())]
 
     @cached_property
     def terms(self) -> tuple[Term, ...]:
         """Every item as a term, in item order."""
         terms: list[Term] = list(self.entities)
-        arguments, offsets = self.arguments.tolist(), self.offsets.tolist()
-        for index, head in enumerate(self.heads.tolist()):
-            below = arguments[offsets[index] : offsets[index + 1]]
+        for head, *below in self.expressions():
             terms.append((self.predicates[head].name, *(terms[item] for item in below)))
         return tuple(terms)
 
