@@ -11,9 +11,9 @@ Each request is one term. Each reply is one line of JSON, in which a compound te
 :- use_module(alignment).
 :- use_module(consistency).
 :- use_module(rule_files).
-:- autoload(completion, [completed/3]).
+:- autoload(completion, [completed/2]).
 :- autoload(explanation, [explanation/3]).
-:- autoload(inference, [inferences/2]).
+:- autoload(inference, [inferences/3]).
 :- autoload(scoring, [mapping_score/2]).
 
 %!  serve(+Requests:stream, +Replies:stream) is det.
@@ -64,12 +64,12 @@ answer(own_verdicts(Rules, Numbers), Verdicts) :-
             Verdicts).
 answer(violations(Rules, Mappings), Reasons) :-
     findall(Reason, ( member(Mapping, Mappings), violation(Rules, Mapping, Reason) ), Reasons).
-answer(complete(Analogy, Extent), Pairs) :-
-    completed(Analogy, Extent, Pairs).
+answer(complete(Analogy), Pairs) :-
+    completed(Analogy, Pairs).
 answer(score(Analogy), Score) :-
     mapping_score(Analogy, Score).
-answer(inferences(Analogy), Inferences) :-
-    inferences(Analogy, Inferences).
+answer(inferences(Direction, Analogy), Inferences) :-
+    inferences(Direction, Analogy, Inferences).
 answer(explain(Analogy, Question), Proof) :-
     explanation(Analogy, Question, Proof).
 

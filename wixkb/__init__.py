@@ -6,6 +6,10 @@ from typing import TYPE_CHECKING, Any
 from wixkb.errors import WixkbError as WixkbError
 
 if TYPE_CHECKING:
+    from wixkb.analogy.explanations import InconsistentMapping as InconsistentMapping
+    from wixkb.analogy.rules import load_rules as load_rules
+    from wixkb.analogy.sme import check_mapping as check_mapping
+    from wixkb.analogy.sme import match as match
     from wixkb.cases import Case as Case
     from wixkb.cases import infer_vocabulary as infer_vocabulary
     from wixkb.cases import parse_case as parse_case
@@ -17,6 +21,10 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that the command line starts without NumPy and Numba.
 _HOMES = {
+    "InconsistentMapping": "wixkb.analogy.explanations",
+    "check_mapping": "wixkb.analogy.sme",
+    "load_rules": "wixkb.analogy.rules",
+    "match": "wixkb.analogy.sme",
     "Case": "wixkb.cases",
     "infer_vocabulary": "wixkb.cases",
     "parse_case": "wixkb.cases",

@@ -78,6 +78,7 @@ class VerdictTable:
         self.term = f"rules(rules_{next(self._serial)},{str(minimal_ascension).lower()})"
         self.shapes = [Shape(Predicate(""), 0, True)]  # Entities take the first number.
         self.layouts: WeakKeyDictionary[Case, Any] = WeakKeyDictionary()
+        self.self_scores: WeakKeyDictionary[Case, float] = WeakKeyDictionary()
         self.arrays = (np.full((1, 1), ASKED | PAIRS, np.uint8), np.zeros((1, 1)))
         """The verdict and the local score for each base shape and target shape."""
         self._text = text

@@ -134,6 +134,26 @@ class Case:
         return tuple(terms)
 
     @cached_property
+    def texts(self) -> tuple[str, ...]:
+        """Every item as s-expression text, in item order."""
+        texts = list(self.entities)
+        arguments, offsets = self.arguments.tolist(), self.offsets.tolist()
+        for index, head in enumerate(self.heads.tolist()):
+            below = map(texts.__getitem__, arguments[offsets[index] : offsets[index + 1]])
+            texts.append(f"({' '.join([self.predicates[head].name, *below])})")
+        return tuple(texts)
+
+    def unpacked(self) -> "Case":
+        """Return the same facts with every packed attribute as an expression. Existing items keep their numbers."""
+        if self.attributes is None:
+            return self
+        names = self.attributes.scheme.names
+        vocabulary = Vocabulary.of([*(Predicate(name, "attribute", 1) for name in names), *self.predicates])
+        held = np.argwhere(self.attributes.unpacked()).tolist()
+        facts = [*self.terms, *((names[column], self.entities[entity]) for entity, column in held)]
+        return Case.from_facts(facts, vocabulary, name=self.name, entities=self.entities)
+
+    @cached_property
     def roots(self) -> NDArray[np.int64]:
         """The expression items that are nobody's argument."""
         return np.setdiff1d(len(self.entities) + np.arange(len(self.heads)), self.arguments)

@@ -1,0 +1,125 @@
+"""The search for the best mappings between two cases: which merges to try, and under which constraints."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wixkb.analogy.annealing import annealed_order
+from wixkb.analogy.comparison import Constraints
+from wixkb.analogy.layout import Ids
+from wixkb.analogy.merge import Chosen, Index, best_merge, index_of, merge_from, pairs_of
+from wixkb.analogy.network import NO_ATTRIBUTES, NO_GUIDE, Floats, Network, build_network
+from wixkb.analogy.verdicts import VerdictTable
+from wixkb.cases import Case
+
+_CUTOFF = 0.8
+"""An alternative mapping is kept if it scores this share of the best."""
+
+_HEAVY = 4.0
+
+
+class Effort(NamedTuple):
+    """How hard to search. It is counted in steps and never in seconds, so that results repeat."""
+
+    starts: int
+    repairs: int
+    trials: int
+    least_promise: float
+    annealing_from: int
+    """How many kernels make annealing worth its cost."""
+    mappings: int
+
+
+THOROUGH = Effort(starts=32, repairs=6, trials=200, least_promise=0.15, annealing_from=64, mappings=3)
+QUICK = Effort(starts=4, repairs=1, trials=20, least_promise=0.4, annealing_from=1000, mappings=1)
+
+
+class Found(NamedTuple):
+    score: float
+    partners: Ids
+    """Each base slot's partner, or -1."""
+
+
+def search(
+    base: Case,
+    target: Case,
+    table: VerdictTable,
+    effort: Effort,
+    entity_worths: Floats = NO_ATTRIBUTES,
+    constraints: Constraints | None = None,
+) -> list[Found]:
+    """Return the best merges, best first. They leave room for the required pairs, and do not count their worth."""
+    guide = NO_GUIDE
+    while True:
+        net, cut_short = build_network(base, target, table, entity_worths, guide, constraints is not None)
+        if constraints is not None:
+            net = _constrained(net, base, target, constraints)
+        index = index_of(net)
+        chosen = _best(net, index, effort)
+        best = Found(*pairs_of(net, chosen))
+        if not cut_short or len(guide):
+            return _with_alternatives(net, index, chosen, best, effort.mappings)
+        guide = best.partners
+        for left, right in constraints.required if constraints else ():
+            guide[left] = right
+
+
+def _best(net: Network, index: Index, effort: Effort) -> Chosen:
+    score, chosen = best_merge(net, index, effort.starts, effort.repairs, effort.trials, effort.least_promise)
+    if len(net.starts) >= effort.annealing_from and score > 0:
+        light = net.kernel_worths[np.count_nonzero(net.kernel_worths) // 2]
+        heavy = np.flatnonzero(chosen & (net.kernel_worths > _HEAVY * light)).astype(np.int32)
+        order = annealed_order(net, heavy, light, 1.0, 1.1, 25)
+        annealed, kernels = merge_from(net, index, order, effort.trials, effort.least_promise)
+        if annealed > score * (1 + 1e-13):
+            return kernels
+    return chosen
+
+
+def _with_alternatives(net: Network, index: Index, chosen: Chosen, best: Found, limit: int) -> list[Found]:
+    """Merge again, as SME does, giving first choice to the kernels that no mapping has yet."""
+    found, unused = [best], ~chosen
+    while len(found) < limit:
+        order = (unused & (net.kernel_worths > 0)).nonzero()[0].astype(np.int32)
+        if not len(order):
+            break
+        score, chosen = merge_from(net, index, order, 0, 0.0)
+        if score < _CUTOFF * best.score:
+            break
+        unused &= ~chosen
+        other = Found(*pairs_of(net, chosen))
+        if not any(np.array_equal(other.partners, earlier.partners) for earlier in found):
+            found.append(other)
+    return sorted(found, key=lambda merge: -float(f"{merge.score:.12g}"))
+
+
+def _constrained(net: Network, base: Case, target: Case, constraints: Constraints) -> Network:
+    """Return the network without the kernels that hold a forbidden pair."""
+    required = np.array(constraints.required, np.int64).reshape(-1, 2)
+    base_partners, target_partners = np.full(net.base_slots, -1), np.full(net.target_slots, -1)
+    base_partners[required[:, 0]], target_partners[required[:, 1]] = required[:, 1], required[:, 0]
+    held = base_partners[net.bases] == net.targets
+    banned = ~held & ((base_partners[net.bases] >= 0) | (target_partners[net.targets] >= 0))
+    keys = net.bases.astype(np.int64) * net.target_slots + net.targets
+    banned |= np.isin(keys, [left * net.target_slots + right for left, right in constraints.excluded])
+    if constraints.identical_functions:
+        left, right = (
+            _function_names(base, net.base_slots)[net.bases],
+            _function_names(target, net.target_slots)[net.targets],
+        )
+        banned |= (left != right) & (left != "") & (right != "")
+    if constraints.no_other_entities:
+        banned |= ~held & (net.bases < len(base.entities))
+    members = net.members[: net.ends.max(initial=0)]
+    worths = np.where(held, 0.0, net.worths)
+    bans = np.concatenate([[0], np.cumsum(banned[members])])
+    kept = bans[net.ends] == bans[net.starts]
+    return net._replace(
+        worths=worths, starts=net.starts[kept], ends=net.ends[kept], kernel_worths=net.kernel_worths[kept]
+    )
+
+
+def _function_names(case: Case, slots: int) -> NDArray[np.object_]:
+    names = [predicate.name if predicate.kind == "function" else "" for predicate in case.predicates]
+    return np.array([""] * (slots - len(names)) + names, object)
