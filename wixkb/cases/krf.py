@@ -1,6 +1,7 @@
 """Sentences in microtheories: KRF, as Companions reads it, and KIF."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TypeAlias
@@ -54,6 +55,8 @@ def parse_sentence(text: str) -> Sentence:
     >>> parse_sentence("subclass cat animal")
     ('genls', 'cat', 'animal')
     """
+    if re.search("[\ud800-\udfff]", text):
+        raise WixkbError(f"The fact {text[:60]!r} is not UTF-8 text. Set the terminal's encoding to UTF-8.")
     forms = parse_forms(text if text.lstrip().startswith("(") else f"({text}\n)", f"The fact {text[:60]!r}")
     if len(forms) != 1 or not forms[0]:
         raise WixkbError(f"{text[:60]!r} is not one fact. Write one such as (genls cat animal).")

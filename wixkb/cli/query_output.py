@@ -1,0 +1,80 @@
+"""Printing a query's answer."""
+
+import csv
+import io
+import json
+import re
+import sys
+from typing import Any
+
+from pyoxigraph import RdfFormat, parse
+
+from wixkb.cases.nodes import PREFIXES
+from wixkb.cli.console import print_table, printable, say
+from wixkb.store.queries import GraphFormat, QueryResponse, RowsFormat
+
+FORMATS_TO_ASK_FOR: dict[str, tuple[RowsFormat, GraphFormat]] = {
+    "table": ("json", "ttl"),
+    "json": ("json", "jsonld"),
+    "csv": ("csv", "nt"),
+    "tsv": ("tsv", "nt"),
+    "xml": ("xml", "rdf"),
+}
+
+_FORMULA = re.compile(r"\s*[=+@-](?![\d.]+(?:[eE][+-]?\d+)?\Z).*\w", re.DOTALL)
+
+
+def show(response: QueryResponse, style: str) -> None:
+    """Print an answer that was asked for in `FORMATS_TO_ASK_FOR[style]`."""
+    if style == "table":
+        _show_table(response)
+    else:
+        body = _for_spreadsheets(response) if style == "csv" else response.body
+        sys.stdout.buffer.write(body if body.endswith(b"\n") else body + b"\n")
+
+
+def _show_table(response: QueryResponse) -> None:
+    if response.kind == "graph":
+        print(
+            *("\t".join(map(printable, line.split("\t"))) for line in response.body.decode().split("\n")[:-1]), sep="\n"
+        )
+        return
+    results = json.loads(response.body)
+    if response.kind == "boolean":
+        print(json.dumps(results["boolean"]))
+        return
+    names, bindings = results["head"]["vars"], results["results"]["bindings"]
+    print_table(names, ([_cell(row[name]) if name in row else "" for name in names] for row in bindings))
+    if not bindings:
+        say("No rows.")
+
+
+def _cell(cell: dict[str, Any]) -> str:
+    value = cell["value"]
+    if cell["type"] == "triple":
+        return f"<<( {' '.join(map(_cell, value.values()))} )>>"
+    if cell["type"] == "uri":
+        short = (
+            f"{prefix}:{value.removeprefix(start)}" for prefix, start in PREFIXES.items() if value.startswith(start)
+        )
+        return next(short, f"<{value}>")
+    return f"_:{value}" if cell["type"] == "bnode" else str(value)
+
+
+def _for_spreadsheets(response: QueryResponse) -> bytes:
+    """Return CSV in which no cell would run as a formula."""
+    if response.kind == "graph":
+        triples = (quad.triple for quad in parse(response.body, RdfFormat.N_TRIPLES))
+        rows = [
+            ["subject", "predicate", "object"],
+            *([getattr(n, "value", str(n)) for n in nodes] for nodes in triples),
+        ]
+    else:
+        csv.field_size_limit(len(response.body) + 1)
+        rows = list(csv.reader(io.StringIO(response.body.decode(), newline="")))
+    safe = [[f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in rows]
+    if safe != rows:
+        say("Text that a spreadsheet would run as a formula has a ' in front. --format json leaves it as it is.")
+    output = io.StringIO()
+    csv.writer(output).writerows(safe)
+    return output.getvalue().encode()

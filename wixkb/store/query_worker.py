@@ -1,0 +1,130 @@
+"""The process that runs SPARQL queries, one at a time, on a read-only index. It is run as a script.
+
+A request is a line of JSON. A reply is a line of JSON, followed by `size` bytes of results.
+"""
+
+import faulthandler
+import io
+import json
+import os
+import re
+import secrets
+import sys
+from functools import lru_cache
+from typing import Any
+
+from pyoxigraph import QueryBoolean, QueryResultsFormat, QueryTriples, RdfFormat, Store, serialize
+
+MAX_RESULT_BYTES = 1_000_000_000
+
+_UPDATE = re.compile(r"^\s*(insert|delete|load|clear|drop|create|add|move|copy|with)\b", re.IGNORECASE | re.MULTILINE)
+_UNICODE_ESCAPE = re.compile(r"\\u(00[4-7][0-9a-fA-F])|\\U0000(00[4-7][0-9a-fA-F])")
+
+
+class RefusedError(Exception):
+    """The query is at fault, and the message says how."""
+
+
+class _Results(io.BytesIO):
+    def write(self, data: Any) -> int:
+        if self.tell() > MAX_RESULT_BYTES:
+            raise RefusedError(f"The answer is larger than {MAX_RESULT_BYTES // 10**9} GB. Add a LIMIT, or use export.")
+        return super().write(data)
+
+
+def main() -> None:
+    _limit_memory()
+    with open(os.devnull, "w") as nowhere:  # noqa: PTH123
+        for line in sys.stdin.buffer:
+            request = json.loads(line)
+            # A watchdog in C, which ends this process even in mid-query and even if its parent is gone.
+            faulthandler.dump_traceback_later(request["seconds"], exit=True, file=nowhere)
+            header, body = _reply(request)
+            faulthandler.cancel_dump_traceback_later()
+            sys.stdout.buffer.write(json.dumps({**header, "size": len(body)}).encode() + b"\n")
+            sys.stdout.buffer.write(body)
+            sys.stdout.buffer.flush()
+
+
+def _reply(request: dict[str, Any]) -> tuple[dict[str, str], bytes]:
+    try:
+        _refuse_services(request["query"], request["prefixes"])
+        return _answer(request)
+    except SyntaxError as error:
+        return {"refused": _syntax_advice(request["query"], error)}, b""
+    except UnicodeError:
+        return {"refused": "The query is not UTF-8 text. Save it as UTF-8."}, b""
+    except RefusedError as error:
+        return {"refused": str(error)}, b""
+    except (OSError, RuntimeError) as error:
+        _index.cache_clear()
+        if isinstance(error, OSError) or re.search("corrupt|storage", str(error), re.IGNORECASE):
+            return {"broken": str(error)}, b""
+        return {"refused": f"The query failed: {error}."}, b""
+
+
+def _answer(request: dict[str, Any]) -> tuple[dict[str, str], bytes]:
+    results = _index(request["index"]).query(request["query"], prefixes=request["prefixes"])
+    output = _Results()
+    if isinstance(results, QueryTriples):
+        syntax = RdfFormat.from_extension(request["graph_format"])
+        assert syntax is not None
+        serialize(results, output, syntax, prefixes=request["prefixes"] if syntax == RdfFormat.TURTLE else None)
+        return {"kind": "graph", "media_type": syntax.media_type}, output.getvalue()
+    table = QueryResultsFormat.from_extension(request["rows_format"])
+    assert table is not None
+    results.serialize(output, table)
+    kind = "boolean" if isinstance(results, QueryBoolean) else "rows"
+    return {"kind": kind, "media_type": table.media_type}, output.getvalue()
+
+
+@lru_cache(maxsize=1)
+def _index(folder: str) -> Store:
+    return Store.read_only(folder)
+
+
+def _refuse_services(query: str, prefixes: dict[str, str]) -> None:
+    """Refuse SERVICE, the one clause that reaches outside, with the engine's own parser as the judge.
+
+    In a string, a name or a comment the word can be misspelt and the query still parses; as a keyword it cannot.
+    """
+    plain = _UNICODE_ESCAPE.sub(_letter, query)
+    misspelt, count = re.subn("(?i)(ser)(vice)", rf"\1x{secrets.token_hex(8)}\2", plain)
+    if count:
+        try:
+            Store().query(misspelt, prefixes=prefixes)
+        except SyntaxError as error:
+            raise RefusedError(
+                f"Queries may not use SERVICE; import the data instead. If this one does not: {_problem(error)}."
+            ) from None
+
+
+def _letter(escape: re.Match[str]) -> str:
+    character = chr(int(escape[1] or escape[2], 16))
+    return character if character.isalpha() else escape[0]
+
+
+def _syntax_advice(query: str, error: SyntaxError) -> str:
+    if _UPDATE.search(query):
+        return "Queries cannot change the knowledge base. Use `wixkb import`, `wixkb fact` or `wixkb forget`."
+    return f"The query is not valid SPARQL: {_problem(error)}. Check its spelling, prefixes and brackets."
+
+
+def _problem(error: SyntaxError) -> str:
+    problem = re.sub(r"^error at (\d+):(\d+)", r"line \1, column \2", " ".join(str(error).split()))
+    return problem if len(problem) < 160 else problem.partition(": expected")[0]
+
+
+def _limit_memory() -> None:
+    """Let a runaway query fail by itself, before the machine starts to swap."""
+    if sys.platform == "linux":
+        import resource
+
+        half = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
+        if resource.getrlimit(resource.RLIMIT_DATA)[0] == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_DATA, (half, half))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+if __name__ == "__main__":
+    main()
