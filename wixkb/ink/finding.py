@@ -4,24 +4,65 @@ import cv2
 import numpy as np
 
 from wixkb.errors import WixkbError
-from wixkb.ink.drawing import Drawing
+from wixkb.ink import limits
+from wixkb.ink.drawing import LONGEST_SIDE, MARGIN, Box, Drawing, Ink
+from wixkb.ink.grouping import groups_in_reading_order, is_sheet
+from wixkb.ink.imaging import channel_mean, reduced
+from wixkb.ink.marks import BLANK, marks_on
 from wixkb.ink.page import Page
-from wixkb.ink.plain import full_ink_level, plain_ink
+from wixkb.ink.plain import THUMBNAIL_SIDE, plain_ink
 from wixkb.ink.shrinking import cropped_ink
+from wixkb.ink.specks import Choice, Parts, one_drawing, without_speckle
+
+_SMALLEST_SHEET = 180
 
 
 def whole_drawing(page: Page, source: str, label: str | None) -> Drawing:
-    found = plain_ink(page.pixels)
-    if not found:
-        grey = page.pixels if page.pixels.ndim == 2 else page.pixels.mean(axis=2).astype(np.uint8)
-        paper = np.median(np.r_[grey[0], grey[-1], grey[:, 0], grey[:, -1]])
-        marks = np.abs(grey - paper).astype(np.uint8)
-        level = full_ink_level(np.bincount(marks.ravel(), minlength=256))
-        if not level:
-            raise WixkbError("the picture is blank. Draw something on it.")
-        found = cropped_ink(cv2.convertScaleAbs(marks, alpha=255 / level))
-    return Drawing(found[0], source, label, page.original_box(found[1]))
+    """Return everything drawn on the page as one drawing."""
+    if found := plain_ink(page.pixels):
+        ink, box = found[0], page.original_box(found[1])
+    elif marked := _marked(page):
+        marks, parts, chosen = marked
+        ink, box = _cut_out(marks, parts, chosen if _is_thumbnail(page) else one_drawing(parts, chosen))
+    else:
+        return _photograph(page, source, label)
+    return Drawing(ink, source, label, box, False, max(ink.shape) >= _SMALLEST_SHEET and is_sheet(ink))
 
 
 def separate_drawings(page: Page, source: str, label: str | None) -> list[Drawing]:
-    return [whole_drawing(page, f"{source}#1", label)]
+    """Return each drawing on the page, in reading order."""
+    if not (marked := _marked(page)):
+        return [_photograph(page, source, label)]
+    marks, parts, chosen = marked
+    found = (_cut_out(marks, parts, group) for group in groups_in_reading_order(parts, chosen))
+    return [Drawing(ink, f"{source}#{number}", label, box) for number, (ink, box) in enumerate(found, 1)]
+
+
+def _is_thumbnail(page: Page) -> bool:
+    return max(page.pixels.shape[:2]) <= THUMBNAIL_SIDE
+
+
+def _marked(page: Page) -> tuple[Page, Parts, Choice] | None:
+    """Return the page's marks, their parts and which of those are no speckle; or None for a photograph."""
+    if not (marks := marks_on(page)):
+        return None
+    parts = Parts.of(marks.pixels)
+    if not len(parts.areas):
+        raise WixkbError(BLANK)
+    chosen = np.ones(len(parts.areas), bool) if _is_thumbnail(page) else without_speckle(parts)
+    return (marks, parts, chosen) if chosen.sum() <= limits.PARTS else None
+
+
+def _cut_out(marks: Page, parts: Parts, chosen: Choice) -> tuple[Ink, Box]:
+    pixels, left, top = parts.only(chosen)
+    ink, (x, y, width, height) = cropped_ink(pixels)
+    return ink, marks.original_box((left + x, top + y, width, height))
+
+
+def _photograph(page: Page, source: str, label: str | None) -> Drawing:
+    """A photograph's ink is its edges, within a frame so that there always is some."""
+    grey = channel_mean(reduced(page.pixels, LONGEST_SIDE - 2 * MARGIN))
+    edges = np.asarray(cv2.Canny(cv2.GaussianBlur(grey, (0, 0), 2), 40, 80), np.uint8)
+    edges[[0, -1]] = edges[:, [0, -1]] = 255
+    box = page.original_box((0, 0, page.pixels.shape[1], page.pixels.shape[0]))
+    return Drawing(np.pad(edges, MARGIN), source, label, box, is_photograph=True)

@@ -1,0 +1,177 @@
+"""Taking the printed lines out of ruled and squared paper, and leaving a drawn ladder or grid alone."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from wixkb.ink.drawing import Pixels
+from wixkb.ink.imaging import above, histogram, morphed, pen_width, quantile, reduced, resized
+
+_SEARCH_SIDE = 700
+_LEAST_COVER = 0.55
+_MOST_LINES = 200
+_BLOCKS = 24
+
+
+class _Line(NamedTuple):
+    """A line across the page: its height in each column, and the darkness of the rows around that."""
+
+    heights: NDArray[np.float32]
+    profile: NDArray[np.uint8]
+    reaches_edges: bool
+
+    @property
+    def peak(self) -> int:
+        return int(self.profile.max())
+
+    @property
+    def width(self) -> float:
+        return float(self.profile.sum()) / max(self.peak, 1)
+
+
+def without_ruling(dark: Pixels, noise: int, surface: Pixels | None) -> Pixels:
+    """Return the page without the lines that cross all of it, unless they seem to be the drawing."""
+    rest = dark
+    families: list[list[_Line]] = []
+    for _ in ("across", "down"):
+        families.append(_lines_across(rest, noise, surface))
+        rest = cv2.transpose(_erased(rest, families[-1]))  # type: ignore[assignment]
+        surface = None if surface is None else np.ascontiguousarray(surface.T)
+    lines = max(families, key=len)
+    return _without_scraps(rest, lines, surface) if lines and _are_printed(lines, rest) else dark
+
+
+def _without_scraps(rest: Pixels, lines: list[_Line], surface: Pixels | None) -> Pixels:
+    """Remove the dots left where lines met, and the short lines that cut a corner of the page."""
+    peak, width = np.median([line.peak for line in lines]), np.median([line.width for line in lines])
+    inside = np.full(rest.shape, 255, np.uint8) if surface is None else above(resized(surface, rest.shape), 254)
+    inside[[0, -1]] = inside[:, [0, -1]] = 0
+    inside = morphed(inside, cv2.MORPH_ERODE, 7)
+    for outline in cv2.findContours(above(rest, 0.3 * peak), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        breadth, length = sorted(cv2.minAreaRect(outline)[1])
+        is_at_edge = not inside[outline[:, 0, 1], outline[:, 0, 0]].all()
+        if breadth < 2 * width + 2 + 0.01 * length and (is_at_edge or length < 2 * width + 1):
+            cv2.drawContours(rest, [outline], 0, 0, cv2.FILLED)
+    return rest
+
+
+def _are_printed(lines: list[_Line], rest: Pixels) -> bool:
+    """Printed lines are fainter or finer than what is drawn over them, or else many and from edge to edge."""
+    peak, width = np.median([line.peak for line in lines]), np.median([line.width for line in lines])
+    are_endless = np.mean([line.reaches_edges for line in lines]) > 0.6
+    drawn = above(cv2.GaussianBlur(rest, (3, 3), 0), 0.55 * peak)  # type: ignore[arg-type]
+    if cv2.countNonZero(drawn) < 0.1 * width * max(rest.shape):
+        return bool(are_endless and len(lines) >= 8 and peak < 130)  # A blank page.
+    are_fainter = peak < 0.65 * quantile(histogram(rest, drawn), 0.85)
+    are_finer = 1.7 * width < pen_width(drawn)
+    if len(lines) < 4:
+        return bool(are_endless and are_fainter)
+    return bool(are_fainter or (are_endless and (are_finer or len(lines) >= 8)))
+
+
+def _lines_across(dark: Pixels, noise: int, surface: Pixels | None) -> list[_Line]:
+    small = reduced(dark, _SEARCH_SIDE)
+    scale = dark.shape[1] / small.shape[1]
+    height, width = small.shape
+    ridges = morphed(cv2.blur(small, (5, 1)), cv2.MORPH_TOPHAT, 7, 1)
+    is_crest = (ridges > max(3, noise / 2)) & (ridges >= morphed(ridges, cv2.MORPH_DILATE, 3, 1))
+    crests = morphed(is_crest.view(np.uint8), cv2.MORPH_DILATE, 3, 1)
+    crests = morphed(crests, cv2.MORPH_OPEN, 1, 5)
+    if min(height, width) < 40 or cv2.countNonZero(crests) < width:
+        return []
+    found = cv2.HoughLines(crests & is_crest, 2, np.pi / 480, width // 5, min_theta=np.pi / 4, max_theta=3 * np.pi / 4)
+    inside = np.full((1, 1), 255, np.uint8) if surface is None else surface
+    columns = np.arange(width)
+    lines: list[_Line] = []
+    misses = 0
+    for distance, angle in [] if found is None else found.reshape(-1, 2)[: 4 * _MOST_LINES]:
+        if misses > 8 + 2 * len(lines):
+            break
+        ys = (distance - columns * np.cos(angle)) / np.sin(angle)
+        xs = columns[(ys >= 0) & (ys < height - 0.5)]
+        xs = xs[inside[(ys[xs] * len(inside) / height).astype(int), xs * inside.shape[1] // width] > 0]
+        # Crests are used up by the first line through them, so that its near copies are passed over.
+        if len(xs) < width // 5 or crests[ys[xs].round().astype(int), xs].mean() < 0.3:
+            continue
+        heights = np.interp(np.arange(dark.shape[1]), (columns + 0.5) * scale - 0.5, (ys + 0.5) * scale - 0.5)
+        line = _followed(dark, heights.astype(np.float32), int(xs[0] * scale), int(xs[-1] * scale), noise)
+        if line is None:
+            misses += 1
+        else:
+            lines.append(line)
+            course = np.c_[columns, line.heights[(columns * scale).astype(int)] / scale].round().astype(np.int32)
+            cv2.polylines(crests, [course], False, 0, 5)  # type: ignore[call-overload]
+    return _alike(lines)
+
+
+def _alike(lines: list[_Line]) -> list[_Line]:
+    """Leave out long strokes of the drawing: those that stop short of the edges and are unlike the other lines."""
+    if len(lines) < 4:
+        return [line for line in lines if line.reaches_edges]
+    endless = [line for line in lines if line.reaches_edges]
+    weight = np.median([line.profile.sum() for line in (endless if len(endless) >= 4 else lines)])
+    return [line for line in lines if line.reaches_edges or line.profile.sum() < 1.5 * weight]
+
+
+def _followed(dark: Pixels, heights: NDArray[np.float32], start: int, stop: int, noise: int) -> _Line | None:
+    """Bend a straight guess to the line on the page, since paper curls. Return None if no line runs all along."""
+    half = max(3, round(max(dark.shape) / 250))
+    block = (stop - start) // _BLOCKS
+    if block < 1:
+        return None
+    span = slice(start, start + block * _BLOCKS)
+    middles = start + block * (np.arange(_BLOCKS) + 0.5)
+    for reach, degree in ((half + half // 2, 2), (half, 4)):
+        blocks = _strip(dark, heights, reach)[:, span].reshape(-1, _BLOCKS, block)
+        profiles = blocks.mean(axis=2, dtype=np.float32)
+        is_hidden = profiles.min(axis=0) > noise + 20  # Under a broad stroke.
+        profiles -= profiles.min(axis=0)
+        peaks = profiles.max(axis=0)
+        usual = np.median(peaks[~is_hidden]) if not is_hidden.all() else 0
+        is_clear = ~is_hidden & (peaks > max(0.4 * usual, noise / 2, 2)) & (peaks < 1.6 * usual)
+        fewest = _LEAST_COVER * max(_BLOCKS / 2, np.count_nonzero(~is_hidden))
+        if is_clear.sum() < fewest:
+            return None
+        nearness = 1 - 0.3 * np.abs(np.arange(-reach, reach + 1))[:, None] / reach
+        crest = (profiles * nearness).argmax(axis=0)
+        rows = np.arange(2 * reach + 1)[:, None]
+        weights = profiles * (np.abs(rows - crest) <= max(2, half // 2))
+        offsets = (weights * rows).sum(axis=0) / np.maximum(weights.sum(axis=0), 1) - reach
+        for tolerance in (half / 2, max(0.8, half / 6)):
+            bend = np.polyfit(middles[is_clear] / len(heights), offsets[is_clear], degree)
+            is_clear &= np.abs(np.polyval(bend, middles / len(heights)) - offsets) < tolerance
+            if is_clear.sum() < (0.8 if degree == 2 else 1) * fewest:
+                return None
+        heights = heights + np.polyval(bend, np.arange(len(heights)).clip(start, stop) / len(heights)).astype(
+            np.float32
+        )
+    strip = _strip(dark, heights, half)[:, span]
+    profile = np.median(strip.reshape(len(strip), _BLOCKS, block).mean(axis=2)[:, is_clear], axis=1)
+    profile -= max(profile[0], profile[-1])
+    if profile.max() < max(0.5 * usual, 3):
+        return None  # It is the edge of something broad.
+    ends = strip[half - 1 : half + 2].max(axis=0)[[*range(1 + block // 3), *range(-1 - block // 3, 0)]]
+    return _Line(heights, profile.clip(0).astype(np.uint8), bool(np.quantile(ends, 0.25) > 0.3 * profile.max()))
+
+
+def _strip(dark: Pixels, heights: NDArray[np.float32], half: int) -> Pixels:
+    ys = heights + np.arange(-half, half + 1, dtype=np.float32)[:, None]
+    xs = np.tile(np.arange(len(heights), dtype=np.float32), (len(ys), 1))
+    return cv2.remap(dark, xs, ys, cv2.INTER_LINEAR)  # type: ignore[return-value]
+
+
+def _erased(dark: Pixels, lines: list[_Line]) -> Pixels:
+    """Subtract the lines, except where a stroke crosses one or is clearly darker."""
+    if not lines:
+        return dark
+    printed = np.zeros_like(dark)
+    columns = np.arange(0, dark.shape[1] + 7, 8).clip(max=dark.shape[1] - 1)
+    widths = [round(line.width) + 1 for line in lines]
+    for line, width in sorted(zip(lines, widths, strict=True), key=lambda pair: pair[0].peak):
+        course = (np.c_[columns, line.heights[columns]] * 16).astype(np.int32)
+        cv2.polylines(printed, [course], False, min(255, 1.3 * line.peak + 4), width, shift=4)  # type: ignore[call-overload]
+    clear = cv2.subtract(dark, printed)
+    bridged = morphed(clear, cv2.MORPH_CLOSE, max(widths) + 3, 1)
+    return np.maximum(np.minimum(bridged, dark), dark & cv2.compare(clear, printed // 3, cv2.CMP_GT))

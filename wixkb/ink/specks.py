@@ -1,0 +1,91 @@
+"""Telling a drawing's own dots from dust, speckle and the dots of dotted paper."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from wixkb.ink.drawing import STROKE_LEVEL, Pixels
+from wixkb.ink.imaging import above, morphed, pen_width
+
+Choice = NDArray[np.bool_]
+
+_FEWEST_SPECKLES = 8
+
+
+@dataclass(frozen=True)
+class Parts:
+    """The connected marks on a page. Part `i` is where `numbers == i + 1`; boxes are left, top, right and bottom."""
+
+    marks: Pixels
+    numbers: NDArray[np.int32]
+    boxes: NDArray[np.int32]
+    areas: NDArray[np.int32]
+
+    @staticmethod
+    def of(marks: Pixels) -> "Parts":
+        _, numbers, stats, _ = cv2.connectedComponentsWithStats(above(marks, STROKE_LEVEL))
+        corners, sizes = stats[1:, :2], stats[1:, 2:4]
+        return Parts(marks, numbers, np.hstack([corners, corners + sizes]), stats[1:, 4])  # type: ignore[arg-type]
+
+    @property
+    def sizes(self) -> NDArray[np.int32]:
+        return (self.boxes[:, 2:] - self.boxes[:, :2]).max(axis=1)
+
+    def bounds(self, chosen: Choice) -> NDArray[np.int32]:
+        return np.concatenate([self.boxes[chosen, :2].min(axis=0), self.boxes[chosen, 2:].max(axis=0)])
+
+    def only(self, chosen: Choice) -> tuple[Pixels, int, int]:
+        """Return the chosen parts with their soft edges, cut out of the page, and the corner of the cut."""
+        left, top, right, bottom = (self.bounds(chosen) + np.array([-1, -1, 1, 1])).clip(0)
+        marks = self.marks[top:bottom, left:right]
+        if not chosen.all():
+            mask = np.r_[False, chosen].astype(np.uint8).take(self.numbers[top:bottom, left:right])
+            marks = marks * morphed(mask, cv2.MORPH_DILATE, 3)
+        return marks, int(left), int(top)
+
+    def pen_width(self, chosen: Choice) -> float:
+        return pen_width(np.pad(above(self.only(chosen)[0], STROKE_LEVEL), 1))
+
+
+def gaps(boxes: NDArray, box: NDArray) -> NDArray[np.float64]:
+    """Return how far each of `boxes` is from `box`, 0 where they overlap."""
+    apart = np.maximum(boxes[..., :2] - box[..., 2:], box[..., :2] - boxes[..., 2:]).clip(0)
+    return np.hypot(apart[..., 0], apart[..., 1])
+
+
+def without_speckle(parts: Parts) -> Choice:
+    """Leave out the smallest marks if many like them are strewn where there is no drawing."""
+    sizes = parts.sizes
+    is_small = sizes <= max(0.12 * np.sort(sizes)[-1], 3)
+    if is_small.all() or is_small.sum() < _FEWEST_SPECKLES:
+        return np.ones(len(sizes), bool)
+    is_small &= sizes <= 3 * np.median(sizes[is_small]) + 2
+    is_stray = is_small.copy()
+    for box, size in zip(parts.boxes[~is_small], sizes[~is_small], strict=True):
+        is_stray[is_stray] = gaps(parts.boxes[is_stray], box) > 0.1 * size
+    if is_stray.sum() < _FEWEST_SPECKLES:
+        return (parts.areas > 2) | ~is_small
+    # Specks that touch make a few larger ones.
+    limit = np.quantile(parts.areas[is_stray], 0.95) * (1.5 if is_stray.sum() < 100 else 2.5)
+    return ~(parts.areas <= limit) | (sizes > 2 * np.quantile(sizes[is_stray], 0.95) + 2)
+
+
+def one_drawing(parts: Parts, chosen: Choice) -> Choice:
+    """Keep the large marks, and those small ones near enough to belong with them, like the dot of an i."""
+    sizes = parts.sizes
+    kept = chosen & (sizes >= 0.3 * sizes[chosen].max())
+    if (kept == chosen).all():
+        return kept
+    pen = parts.pen_width(kept)
+    while True:
+        bounds = parts.bounds(kept)
+        size = (bounds[2:] - bounds[:2]).max()
+        is_simple = parts.areas[kept].sum() / pen < 2.5 * size
+        reach = np.where(sizes > 0.1 * size, 0.5, 0.25) if not is_simple else np.full(len(sizes), 0.9)
+        reach[(parts.areas < 0.15 * pen**2) & (sizes < 0.05 * size)] = 0.02
+        joining = chosen & ~kept & (gaps(parts.boxes, bounds) <= reach * size)
+        if not joining.any():
+            return kept
+        kept |= joining
