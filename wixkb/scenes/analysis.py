@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import get_args
 
@@ -17,6 +17,8 @@ TRIALS = 1000
 _MOST_WORDS = 10
 _SCENES_COMPARED = 1000
 WEIGHT_BINS = 20
+
+_Trial = tuple[int, list[str]]
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,10 @@ def theoretical_recall(scenes: int, vocabulary: int, words_per_scene: float, giv
 
 
 def analyze(dictionary: Dictionary, trials: int, seed: int) -> Analysis:
-    """Each trial picks a scene and gives its words one by one in random order, until it has no more."""
+    """Simulate: each trial picks a scene, every one alike, and gives its words in random order.
+
+    Recall from s words is measured on the scenes that have so many. Entropy is measured on all, so that it only falls.
+    """
     if not dictionary.scenes:
         raise WixkbError("There are no scenes to analyse. Teach some with `wixkb scene learn`.")
     if trials < 1 or seed < 0:
@@ -83,12 +88,16 @@ def analyze(dictionary: Dictionary, trials: int, seed: int) -> Analysis:
     rows = [dictionary.terms_of(scene) for scene in range(len(dictionary.scenes))]
     sizes = np.array([len(terms) for terms, _ in rows])
     terms, counts = (np.concatenate(part) for part in zip(*rows, strict=True))
-    drawn = [
-        (scene, [keys[term] for term in random.permutation(rows[scene][0])])
-        for scene in random.integers(len(rows), size=trials).tolist()
-    ]
-    recall = _steps(dictionary, drawn, sizes)
-    needed = [_words_to_single_out(dictionary, words) for _, words in drawn]
+
+    def draw(fewest: int, most: int | None) -> list[_Trial]:
+        scenes = random.choice((sizes >= fewest).nonzero()[0], trials).tolist()
+        return [(scene, [keys[term] for term in random.permutation(rows[scene][0])[:most]]) for scene in scenes]
+
+    told = [words for _, words in draw(1, None)]
+    entropies = np.append(math.log2(len(rows)), np.mean([_entropies(dictionary, words, sizes) for words in told], 0))
+    needed = [_words_to_single_out(dictionary, words) for words in told]
+    lengths = range(1, min(_MOST_WORDS, sizes.max()) + 1)
+    recall = [_step(dictionary, draw(given, given), given, sizes, entropies) for given in lengths]
     simple_words = {word for key in keys for word in key.split()}
     compared = random.permutation(len(rows))[:_SCENES_COMPARED]
     bins = np.ceil(WEIGHT_BINS * counts.astype(float) / dictionary.frequencies(terms)).astype(int)
@@ -114,18 +123,14 @@ def analyze(dictionary: Dictionary, trials: int, seed: int) -> Analysis:
     )
 
 
-def _steps(dictionary: Dictionary, drawn: Sequence[tuple[int, list[str]]], sizes: Integers) -> list[Step]:
-    entropies = np.mean([_entropies(dictionary, words, sizes) for _, words in drawn], axis=0)
-    gains = -np.diff(entropies, prepend=math.log2(len(sizes)))
-    steps = []
-    for given in range(1, min(_MOST_WORDS, sizes.max()) + 1):
-        theory = theoretical_recall(len(sizes), len(dictionary.lexicon.keys), float(sizes.mean()), given)
-        default, wave, exact = (
-            sum(_wins(dictionary, scene, words[:given], method) for scene, words in drawn) / len(drawn)
-            for method in get_args(Method)
-        )
-        steps.append(Step(given, theory, default, wave, exact, float(entropies[given - 1]), float(gains[given - 1])))
-    return steps
+def _step(dictionary: Dictionary, drawn: Sequence[_Trial], given: int, sizes: Integers, entropies: Floats) -> Step:
+    theory = theoretical_recall(len(sizes), len(dictionary.lexicon.keys), float(sizes.mean()), given)
+    default, wave, exact = (
+        sum(_wins(dictionary, scene, words, method) for scene, words in drawn) / len(drawn)
+        for method in get_args(Method)
+    )
+    before, after = entropies[given - 1 : given + 1].tolist()
+    return Step(given, theory, default, wave, exact, after, before - after)
 
 
 def _wins(dictionary: Dictionary, scene: int, words: list[str], method: Method) -> bool:
@@ -133,7 +138,7 @@ def _wins(dictionary: Dictionary, scene: int, words: list[str], method: Method) 
     return bool(scenes[scores >= scores.max() - 1e-9].tolist() == [scene])
 
 
-def _holders(dictionary: Dictionary, words: list[str]) -> Iterable[Integers]:
+def _holders(dictionary: Dictionary, words: list[str]) -> Iterator[Integers]:
     """Yield the scenes that have the first word, then those that have the first two, and so on."""
     holders = dictionary.counts(words[0]).scenes
     for word in words:

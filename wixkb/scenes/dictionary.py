@@ -1,6 +1,7 @@
 """The scene dictionary in memory: a sparse graph of scenes, words and senses that grows a sighting at a time."""
 
 from array import array
+from bisect import insort
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -16,7 +17,7 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.integer]
 
 # Each scene is taken to have been seen with this many more words, drawn from the whole dictionary.
-SMOOTHING = 10.0
+_SMOOTHING = 10.0
 # What "table" counts for in a scene that has only "tables" or "coffee table".
 _RELATED_WORTH = 0.1
 
@@ -43,8 +44,8 @@ class Column(NamedTuple):
 
     def at(self, scenes: Integers) -> Floats:
         """Return the values for any scenes, with 0 where the word does not occur."""
-        places = np.minimum(np.searchsorted(self.scenes, scenes), len(self.scenes) - 1)
-        return np.where(self.scenes[places] == scenes, self.values[places], 0.0)
+        places = self.scenes[:-1].searchsorted(scenes)
+        return self.values[places] * (self.scenes[places] == scenes)
 
 
 class Dictionary:
@@ -64,6 +65,8 @@ class Dictionary:
         self._length_of_sighting = array("i")
         self._sightings_per_scene = array("d")
         self._words_per_scene = array("d")
+        self._shares_per_scene = array("d")
+        self._alphabetical = array("q")
         self._counts: dict[str, Column] = {}
         self._support: dict[str, Column] = {}
         self.extend(sightings)
@@ -73,12 +76,13 @@ class Dictionary:
             self._add(sighting)
         self._counts.clear()
         self._support.clear()
+        self.alphabetical: Integers = np.array(self._alphabetical)
         self.sighting_counts: Floats = np.array(self._sightings_per_scene)
         self.log_prior: Floats = np.log(self.sighting_counts)
         words = np.array(self._words_per_scene)
         self.word_count = float(words.sum())
-        self._mean_lengths = words / self.sighting_counts
-        self.log_dilution: Floats = np.log1p(words / SMOOTHING)
+        self._words_per_share = words / np.array(self._shares_per_scene)
+        self.log_dilution: Floats = np.log1p(words / _SMOOTHING)
 
     def counts(self, key: str) -> Column:
         """Return how often each scene was seen with a word."""
@@ -93,7 +97,7 @@ class Dictionary:
         """Return log P(word | scene) / P(word) for each scene, before its `log_dilution` is taken off.
 
         P(word | scene) is the chance of naming the word on looking at one of the scene's sightings, so a word
-        weighs more in a sighting that has few others.
+        weighs somewhat more in a sighting that has few others.
         """
         if key not in self._support:
             meant = self._sightings_with(self.lexicon.meant_by(key))
@@ -101,9 +105,9 @@ class Dictionary:
             sightings = np.concatenate([meant, related])
             worth = np.repeat([1.0, _RELATED_WORTH], [len(meant), len(related)])
             scenes, places = np.unique(_take(self._scene_of_sighting, sightings), return_inverse=True)
-            shares = np.bincount(places, worth / _take(self._length_of_sighting, sightings))
-            counts = shares * self._mean_lengths[scenes]
-            expected = SMOOTHING * counts.sum() / self.word_count
+            shares = np.bincount(places, worth / (_take(self._length_of_sighting, sightings) + _SMOOTHING))
+            counts = shares * self._words_per_share[scenes]
+            expected = _SMOOTHING * counts.sum() / self.word_count
             self._support[key] = Column(scenes.astype(np.intp), np.log1p(counts / expected))
         return self._support[key]
 
@@ -123,8 +127,10 @@ class Dictionary:
         number = self.scene_numbers.setdefault(sighting.scene, len(self.scenes))
         if number == len(self.scenes):
             self.scenes.append(Scene(sighting.scene))
+            insort(self._alphabetical, number, key=lambda other: self.scenes[other].name)
             self._sightings_per_scene.append(0)
             self._words_per_scene.append(0)
+            self._shares_per_scene.append(0)
         terms = dict.fromkeys(map(self.lexicon.add, sighting.words))
         for _ in range(len(self.lexicon.keys) - len(self._sightings_of_term)):
             self._sightings_of_term.append(array("i"))
@@ -137,6 +143,7 @@ class Dictionary:
         self._length_of_sighting.append(len(terms))
         self._sightings_per_scene[number] += 1
         self._words_per_scene[number] += len(terms)
+        self._shares_per_scene[number] += len(terms) / (len(terms) + _SMOOTHING)
 
         scene = self.scenes[number]
         scene.terms.extend(terms)

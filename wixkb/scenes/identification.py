@@ -1,5 +1,6 @@
 """Naming the scene that some words come from, and the word to ask about when that is uncertain."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, get_args
 
@@ -11,7 +12,7 @@ from wixkb.scenes.scoring import Method, probabilities, score_as_complete, score
 
 _METHODS = get_args(Method)
 _SHORTLIST = 30
-_BITS_WORTH_ASKING = 0.05
+_BITS_WORTH_ASKING = 0.01
 
 
 class Candidate(NamedTuple):
@@ -63,7 +64,7 @@ def identify(
         return Identification([], [], unknown)
     scenes, scores = score_scenes(dictionary, keys, method)
     if complete:
-        scenes = np.sort(scenes[winners(scores, _SHORTLIST)])
+        scenes = scenes[np.sort(winners(scores, _SHORTLIST))]
         scores = score_as_complete(dictionary, keys, scenes)
     if method == "default":
         scores = probabilities(scores)
@@ -86,7 +87,7 @@ def candidates(
 
 
 def best_question(dictionary: Dictionary, text: str | Iterable[str]) -> Question | None:
-    """Return the word whose presence or absence says most about the scene, if any says enough to ask."""
+    """Return the word whose presence or absence says most about the scene, of those that could change the winner."""
     keys, _ = dictionary.lexicon.read(text)
     if not keys:
         return None
@@ -100,19 +101,18 @@ def best_question(dictionary: Dictionary, text: str | Iterable[str]) -> Question
         row[np.searchsorted(terms, own)] = times / dictionary.sighting_counts[scene]
     bits = _entropy(belief @ chances) - belief @ _entropy(chances)
     bits[np.isin(terms, [term for key in keys for term in dictionary.lexicon.meant_by(key)])] = 0
+    present, absent = (scenes[(belief[:, None] * chance).argmax(axis=0)] for chance in (chances, 1 - chances))
+    bits[present == absent] = 0
     choice = int(bits.argmax())
     if bits[choice] < _BITS_WORTH_ASKING:
         return None
-    present, absent = (scenes[(belief * chance).argmax()] for chance in (chances[:, choice], 1 - chances[:, choice]))
     word = dictionary.lexicon.spellings[terms[choice]]
-    return Question(word, float(bits[choice]), dictionary.scenes[present].name, dictionary.scenes[absent].name)
+    return Question(word, float(bits[choice]), *(dictionary.scenes[best[choice]].name for best in (present, absent)))
 
 
 def _contributions(dictionary: Dictionary, keys: Sequence[str], scenes: Integers, method: Method) -> Floats:
-    table = np.empty((len(scenes), len(keys)))
-    for place, key in enumerate(keys):
-        table[:, place] = weights(dictionary, key, method).at(scenes)
-    return (table - dictionary.log_dilution[scenes, None]) / np.log(2) if method == "default" else table
+    table = np.array([weights(dictionary, key, method).at(scenes) for key in keys])
+    return ((table - dictionary.log_dilution[scenes]) / math.log(2) if method == "default" else table).T
 
 
 def _entropy(chance: Floats) -> Floats:

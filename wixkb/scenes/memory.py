@@ -94,7 +94,7 @@ class SceneMemory:
     def identify(
         self, words: str | Iterable[str], *, method: Method = "default", complete: bool = False, limit: int | None = 10
     ) -> Identification:
-        """Return the scenes that a text or some words suggest, best first; of equals, the one taught first.
+        """Return the scenes that a text or some words suggest, best first, ties by name.
 
         `complete` says that the words are all there is, so that absence counts too.
         """

@@ -30,9 +30,9 @@ def activation(dictionary: Dictionary, keys: Sequence[str], method: Method) -> F
 
 
 def score_scenes(dictionary: Dictionary, keys: Sequence[str], method: Method) -> tuple[Integers, Floats]:
-    """Return the scenes that the words activate, with their activations or, by default, their log odds."""
+    """Return the scenes that the words activate, by name, with their activations or, by default, their log odds."""
     scores = activation(dictionary, keys, method)
-    proposed = scores.nonzero()[0]
+    proposed = dictionary.alphabetical[scores[dictionary.alphabetical] > 0]
     if method == "default":
         scores += dictionary.log_prior - len(keys) * dictionary.log_dilution
         scores *= independence(len(keys))

@@ -1,0 +1,62 @@
+import json
+import sys
+
+import pytest
+
+from wixkb.cli import main
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Run `wixkb scene ...` in a scratch folder, and return its status, results and messages."""
+    monkeypatch.chdir(tmp_path)
+
+    def command(*words):
+        monkeypatch.setattr(sys, "argv", ["wixkb", "scene", *words])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    assert command("learn", "kb", "--everyday")[0] == 0
+    return command
+
+
+def test_identify(run):
+    found = json.loads(run("identify", "kb", "a", "coffee", "table", "and", "zeppelins", "--json")[1])
+    assert found["scenes"][0]["scene"] == "living room"
+    assert (found["words"], found["unknown_words"]) == (["coffee table"], ["zeppelins"])
+    _, results, messages = run("identify", "kb", "towel", "--top", "1")
+    assert len(results.splitlines()) == 2 and "Ask about" in messages
+    status, results, messages = run("identify", "kb", "zeppelin")
+    assert (status, results) == (0, "") and "no word is known" in messages
+
+
+def test_senses(run):
+    assert json.loads(run("senses", "kb", "owls and bats", "--json")[1])["senses"]["bat"][0]["sense"] == "animal"
+    assert "hitting a ball" in run("senses", "kb", "bat", "umpire")[1].splitlines()[1]
+
+
+def test_analyze(run, tmp_path):
+    analysis = json.loads(
+        run("analyze", "kb", "--trials", "20", "--settle", "towel", "--json", "--report", "a.html")[1]
+    )
+    assert analysis["scenes"] == 28
+    assert {analysis["question"]["if_present"], analysis["question"]["if_absent"]} == {"bathroom", "beach"}
+    assert "Figure 10" in (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert "4.81 bits" in run("analyze", "kb", "--trials", "20")[1]
+    assert run("analyze", "kb", "--report", "kb")[0] == 1 and run("list", "kb")[0] == 0
+
+
+def test_learn_list_and_forget(run, tmp_path):
+    (tmp_path / "t.csv").write_text("room,things\ncave,bat;stalactite\n")
+    run("learn", "kb", "t.csv", "--scene-column", "room", "--word-column", "things", "--separator", ";")
+    assert [link["word"] for link in json.loads(run("list", "kb", "cave", "--json")[1])] == ["stalactite", "bat"]
+    assert "cave" in run("list", "kb")[1]
+    assert run("forget", "kb", "cave")[0] == 0 and "cave" not in run("list", "kb")[1]
+
+
+def test_a_bad_table_or_a_question_creates_no_file(run, tmp_path):
+    assert run("learn", "new", "--everyday", "missing.csv")[0] == 1
+    assert run("identify", "new", "sink")[0] == 1
+    assert run("learn", "new")[0] == 2
+    assert not (tmp_path / "new").exists()

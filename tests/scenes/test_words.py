@@ -1,0 +1,60 @@
+import subprocess
+import sys
+
+import pytest
+
+from wixkb.scenes.lexicon import Lexicon
+
+TAUGHT = "coffee table,table,coffee,chest of drawers,mouse,children,shelf,leaves,glass,glasses,person,can,café,C++,C"
+
+
+@pytest.mark.parametrize(
+    ("typed", "known", "unknown"),
+    [
+        ("The TABLES, and a shelf.", ["table", "shelf"], []),
+        ("coffee tables", ["coffee table"], []),
+        ("coffee-table coffee_table", ["coffee table"], []),
+        ("coffee, table", ["coffee", "table"], []),
+        ("I spilt my coffee. Tables wobble", ["coffee", "table"], ["spilt", "wobble"]),
+        (["coffee", "table"], ["coffee", "table"], []),
+        ("two chests of drawers", ["chest of drawers"], []),
+        ("a drawer", ["drawers"], []),
+        ("mice, child, shelves, leaf, people", ["mouse", "children", "shelf", "leaves", "person"], []),
+        ("on the left", [], ["left"]),
+        ("glasses glass", ["glasses", "glass"], []),
+        ("the mouse\u2019s table", ["mouse", "table"], []),
+        ("I can see a table", ["table"], []),
+        ("a can on the table", ["can", "table"], []),
+        ("cafe", ["café"], []),
+        ("CAFE\u0301", ["café"], []),
+        ("c++ but not c#", ["c++"], ["c#"]),
+        ("रसोई 🍳", ["रसोई", "🍳"], []),
+        ("of the", [], []),
+        ("", [], []),
+    ],
+)
+def test_words_as_people_type_them(typed, known, unknown):
+    lexicon = Lexicon()
+    for word in [*TAUGHT.split(","), "रसोई", "🍳"]:
+        lexicon.add(word)
+    assert lexicon.read(typed) == (known, unknown)
+
+
+def test_irregular_plurals_taught_later_are_found(memory):
+    memory.learn("barn", ["hay"])
+    assert memory.identify("goose").unknown_words == ["goose"]
+    memory.learn("pond", ["geese"])
+    assert memory.identify("goose")[0].scene == "pond"
+
+
+def test_known_words_need_no_heavy_library():
+    script = """
+import sys
+from wixkb.scenes import SceneMemory
+from wixkb.store.database import Database
+memory = SceneMemory(Database())
+memory.learn("kitchen", ["stove", "sink"])
+assert memory.identify("The stoves and a sink")
+print({"numba", "simplemma", "scipy", "matplotlib", "pyoxigraph"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
