@@ -7,6 +7,8 @@ from wixkb.errors import WixkbError as WixkbError
 
 if TYPE_CHECKING:
     from wixkb.analogy.explanations import InconsistentMapping as InconsistentMapping
+    from wixkb.analogy.pool import GeneralizationPool as GeneralizationPool
+    from wixkb.analogy.retrieval import CaseLibrary as CaseLibrary
     from wixkb.analogy.rules import load_rules as load_rules
     from wixkb.analogy.sme import check_mapping as check_mapping
     from wixkb.analogy.sme import match as match
@@ -16,11 +18,19 @@ if TYPE_CHECKING:
     from wixkb.cases import read_case as read_case
     from wixkb.cases import read_cases as read_cases
     from wixkb.cases import read_vocabulary as read_vocabulary
+    from wixkb.estimator import AnalogicalClassifier as AnalogicalClassifier
+    from wixkb.ink import Strokes as Strokes
+    from wixkb.knowledge_base import KnowledgeBase as KnowledgeBase
 
 __version__ = "0.1.0"
 
 # Imported on first use, so that the command line starts without NumPy and Numba.
 _HOMES = {
+    "AnalogicalClassifier": "wixkb.estimator",
+    "CaseLibrary": "wixkb.analogy.retrieval",
+    "GeneralizationPool": "wixkb.analogy.pool",
+    "KnowledgeBase": "wixkb.knowledge_base",
+    "Strokes": "wixkb.ink",
     "InconsistentMapping": "wixkb.analogy.explanations",
     "check_mapping": "wixkb.analogy.sme",
     "load_rules": "wixkb.analogy.rules",

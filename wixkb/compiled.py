@@ -2,12 +2,15 @@
 
 import logging
 import os
+import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from threadpoolctl import ThreadpoolController
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Job = TypeVar("Job")
@@ -36,8 +39,34 @@ def on_all_cores(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Res
     jobs = list(jobs)
     if len(jobs) < 2 or core_count() == 1:
         return [work(job) for job in jobs]
-    with ThreadPoolExecutor(core_count()) as threads:
+    with _single_threaded_blas, ThreadPoolExecutor(core_count()) as threads:
         return list(threads.map(work, jobs))
+
+
+class _SingleThreadedBlas:
+    """Keeps BLAS from starting threads on top of ours. The limit is global, so the last caller to leave lifts it."""
+
+    def __init__(self) -> None:
+        self._lock, self._callers = threading.Lock(), 0
+
+    @cached_property
+    def _libraries(self) -> ThreadpoolController:
+        return ThreadpoolController()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._callers:
+                self._limit = self._libraries.limit(limits=1, user_api="blas")
+            self._callers += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._callers -= 1
+            if not self._callers:
+                self._limit.restore_original_limits()
+
+
+_single_threaded_blas = _SingleThreadedBlas()
 
 
 class _FirstCompilation(event.Listener):

@@ -6,15 +6,17 @@ from numpy.typing import NDArray
 from wixkb.compiled import kernel
 
 
-def thin(mask: NDArray[np.uint8] | NDArray[np.bool_]) -> NDArray[np.uint8]:
+def thin(mask: NDArray[np.uint8] | NDArray[np.bool_], *, layers: int = 2**30) -> NDArray[np.uint8]:
     """Return the 8-connected skeleton of the nonzero pixels, as zeros and ones. The outermost pixels count as blank.
+
+    Strokes lose at most `layers` pixels on each side.
 
     >>> int(thin(np.pad(np.ones((3, 9), np.uint8), 1)).sum(axis=0).max())
     1
     """
     skeleton = np.zeros(mask.shape, np.uint8)
     skeleton[1:-1, 1:-1] = mask[1:-1, 1:-1] != 0
-    _peel(skeleton.reshape(-1), np.flatnonzero(skeleton.view(np.bool_)), mask.shape[1], _REMOVABLE)
+    _peel(skeleton.reshape(-1), np.flatnonzero(skeleton.view(np.bool_)), mask.shape[1], layers, _REMOVABLE)
     return skeleton
 
 
@@ -31,17 +33,21 @@ _REMOVABLE = _removable()
 
 
 @kernel
-def _peel(pixels: NDArray[np.uint8], inked: NDArray[np.int64], width: int, removable: NDArray[np.bool_]) -> None:
+def _peel(
+    pixels: NDArray[np.uint8], inked: NDArray[np.int64], width: int, layers: int, removable: NDArray[np.bool_]
+) -> None:
     around = (-width, 1 - width, 1, width + 1, width, width - 1, -1, -width - 1)
     doomed = np.empty(len(inked), np.int64)
-    left, side, idle = len(inked), 0, 0
-    while idle < 2:
+    left, idle = len(inked), 0
+    for turn in range(2 * layers):
+        if idle == 2:
+            break
         kept = removed = 0
         for k in range(left):
             pixel, pattern = inked[k], 0
             for bit in range(8):
                 pattern |= pixels[pixel + around[bit]] << bit
-            if removable[side, pattern]:
+            if removable[turn & 1, pattern]:
                 doomed[removed] = pixel
                 removed += 1
             else:
@@ -49,4 +55,4 @@ def _peel(pixels: NDArray[np.uint8], inked: NDArray[np.int64], width: int, remov
                 kept += 1
         for k in range(removed):
             pixels[doomed[k]] = 0
-        left, side, idle = kept, 1 - side, 0 if removed else idle + 1
+        left, idle = kept, 0 if removed else idle + 1

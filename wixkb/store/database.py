@@ -61,6 +61,15 @@ class Database:
         with self._turn:
             self._connection.close()
 
+    def snapshot(self) -> bytes:
+        """Return the whole of a knowledge base that is in memory, for `adopt`."""
+        with self._turn:
+            return self._connection.serialize()
+
+    def adopt(self, snapshot: bytes) -> None:
+        with self._turn:
+            self._connection.deserialize(snapshot)
+
     def _connect(self) -> sqlite3.Connection:
         address = ":memory:"
         if self.path is not None:

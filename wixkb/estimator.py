@@ -1,0 +1,102 @@
+"""wixkb as a scikit-learn classifier."""
+
+import unicodedata
+from collections.abc import Iterable
+from math import isqrt
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, column_or_1d
+from sklearn.utils.multiclass import unique_labels
+from sklearn.utils.validation import check_is_fitted
+
+from wixkb.inputs import Given
+from wixkb.knowledge_base import KnowledgeBase
+
+
+class AnalogicalClassifier(ClassifierMixin, BaseEstimator):
+    """Learns labels from a few drawings of each, by analogy.
+
+    `X` holds pictures of any sizes, as `KnowledgeBase.learn` takes them, or is a table with a flattened square picture
+    in each row. A parameter that is `None` is chosen from the examples. Once fitted, `knowledge_base_` is the
+    knowledge base in memory, which can explain an answer or be exported; `classes_` holds the labels.
+    """
+
+    def __init__(
+        self,
+        preset: str = "default",
+        *,
+        pose: str | None = None,
+        detail: str | None = None,
+        mirror: bool | None = None,
+        turn: bool | None = None,
+        threshold: float | None = None,
+    ) -> None:
+        self.preset = preset
+        self.pose = pose
+        self.detail = detail
+        self.mirror = mirror
+        self.turn = turn
+        self.threshold = threshold
+
+    def fit(self, X: Iterable[Given], y: ArrayLike) -> Self:
+        """Forget everything, and learn these examples."""
+        return self._teach(KnowledgeBase(), X, y, [])
+
+    def partial_fit(self, X: Iterable[Given], y: ArrayLike, classes: ArrayLike | None = None) -> Self:
+        """Learn these examples too. New labels may come at any time, so `classes` is never needed."""
+        known = [labels for labels in (getattr(self, "classes_", None), classes) if labels is not None]
+        return self._teach(getattr(self, "knowledge_base_", None) or KnowledgeBase(), X, y, known)
+
+    def predict(self, X: Iterable[Given]) -> NDArray[Any]:
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def predict_proba(self, X: Iterable[Given]) -> NDArray[np.float64]:
+        """Return a row for each picture, with a column for each of `classes_`."""
+        check_is_fitted(self)
+        answers = self.knowledge_base_.classify(_pictures(X))
+        columns = {_text(label): column for column, label in enumerate(self.classes_)}
+        places = {labels: [columns[str(label)] for label in labels] for labels in {each.labels for each in answers}}
+        probabilities = np.zeros((len(answers), len(columns)))
+        for row, answer in enumerate(answers):
+            probabilities[row, places[answer.labels]] = answer.distribution
+        return probabilities
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.three_d_array = tags.input_tags.string = True
+        return tags
+
+    def _teach(self, knowledge_base: KnowledgeBase, X: Iterable[Given], y: ArrayLike, known: list[ArrayLike]) -> Self:
+        labels = column_or_1d(y, warn=True)
+        classes = unique_labels(labels, *known)
+        knowledge_base.learn(_pictures(X), [_text(label) for label in labels], **self.get_params())
+        self.knowledge_base_, self.classes_ = knowledge_base, classes
+        return self
+
+
+def _text(label: object) -> str:
+    """A label's name in the knowledge base, which is the same for 1, 1.0 and True, as they are one class."""
+    return unicodedata.normalize("NFC", label) if isinstance(label, str) else str(int(label))  # type: ignore[call-overload]
+
+
+def _pictures(X: Any) -> list[Given]:
+    """List the pictures in `X`, making a square of each flat row of numbers."""
+    rows = list(X.to_numpy() if hasattr(X, "to_numpy") else X)
+    return [_unflattened(row) for row in rows]
+
+
+def _unflattened(row: Any) -> Given:
+    if not (isinstance(row, list | np.ndarray) and len(row) and np.isscalar(row[0])):
+        return row
+    if len(row) == 1 and isinstance(row[0], str):
+        return row[0]
+    side = isqrt(len(row))
+    if side * side != len(row):
+        raise ValueError(
+            f"A row of {len(row)} numbers is no flattened square picture. Reshape X to (n, height, width)."
+        )
+    return np.reshape(row, (side, side))

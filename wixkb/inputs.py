@@ -1,0 +1,113 @@
+"""The things that can be taught or asked about, however they are given."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from numbers import Integral
+from pathlib import Path, PurePath
+from typing import TypeAlias
+
+import numpy as np
+
+from wixkb.cases import DESCRIPTION_SUFFIXES, Case, read_cases
+from wixkb.errors import WixkbError
+from wixkb.ink import Drawing, OtherFile, Picture, Unreadable, read_inputs, to_drawings
+from wixkb.learning.answer import Label
+from wixkb.learning.example import Content
+
+
+@dataclass(frozen=True)
+class Description:
+    """A relational case, and where it came from."""
+
+    case: Case
+    source: str
+    label: str | None = None
+
+
+Subject: TypeAlias = Drawing | Description
+Given: TypeAlias = Picture | Case | Description
+
+
+def content_of(subject: Subject) -> Content:
+    return subject.case if isinstance(subject, Description) else subject.ink
+
+
+def source_name(subject: Subject) -> str:
+    """Return a subject's source without the folders of the user's machine."""
+    return PurePath(subject.source).name
+
+
+def read_subjects(
+    paths: Iterable[str | os.PathLike[str]],
+    *,
+    split: bool = False,
+    per_class: int | None = None,
+    label: str | None = None,
+    vocabulary: str | os.PathLike[str] | None = None,
+) -> Iterator[Subject | Unreadable]:
+    """Stream the drawings and descriptions in files, folders, archives and data sets."""
+    for found in read_inputs(paths, split=split, other_suffixes=DESCRIPTION_SUFFIXES, per_class=per_class, label=label):
+        if not isinstance(found, OtherFile):
+            yield found
+            continue
+        try:
+            cases = read_cases(found.path, vocabulary)
+        except WixkbError as error:
+            yield Unreadable(str(found.path), str(error))
+            continue
+        for number, case in enumerate(cases, 1):
+            yield Description(case, f"{found.path}#{number}" if len(cases) > 1 else str(found.path), found.label)
+
+
+def as_subjects(given: Given | Iterable[Given]) -> list[Subject]:
+    """Return a subject for each picture or case, or for all that a folder or data set holds if that alone is given."""
+    if isinstance(given, str | os.PathLike):
+        return [readable(subject) for subject in read_subjects([given])]
+    things = list(given) if _is_several(given) else [given]  # type: ignore[arg-type]
+    descriptions = [_description(thing) for thing in things]
+    drawings = iter(to_drawings([thing for thing, found in zip(things, descriptions, strict=True) if found is None]))
+    return [found or next(drawings) for found in descriptions]
+
+
+def one_subject(given: Given) -> Subject:
+    subjects = as_subjects(given if isinstance(given, str | os.PathLike) else [given])
+    if len(subjects) != 1:
+        raise WixkbError(f"{given!s} holds {len(subjects)} drawings or descriptions. Give just one.")
+    return subjects[0]
+
+
+def readable(subject: Subject | Unreadable) -> Subject:
+    if isinstance(subject, Unreadable):
+        raise WixkbError(subject.message)
+    return subject
+
+
+def labels_for(subjects: list[Subject], labels: Label | Iterable[Label] | None) -> list[Label]:
+    """Return a label for each subject: its own if `labels` is None, and the same for all if it is a single one."""
+    if labels is None:
+        for subject in subjects:
+            if subject.label is None:
+                raise WixkbError(f"{subject.source} has no label. Give one, or put it in a folder named for its label.")
+        return [str(subject.label) for subject in subjects]
+    listed = list(labels) if isinstance(labels, Iterable) and not isinstance(labels, str) else [labels] * len(subjects)
+    if len(listed) != len(subjects):
+        raise WixkbError(f"There are {len(subjects)} examples and {len(listed)} labels. Give one label for each.")
+    for label in listed:
+        if isinstance(label, bool) or not isinstance(label, str | Integral):
+            raise WixkbError(f"A label must be text or an integer, not {label!r}.")
+    return [str(label) if isinstance(label, str) else int(label) for label in listed]
+
+
+def _is_several(given: object) -> bool:
+    if isinstance(given, np.ndarray) and given.dtype != object:
+        return given.ndim == 4 or (given.ndim == 3 and given.shape[2] > 4)
+    return isinstance(given, Iterable) and not isinstance(given, bytes)
+
+
+def _description(thing: object) -> Description | None:
+    if isinstance(thing, str | os.PathLike) and Path(thing).suffix.lower() in DESCRIPTION_SUFFIXES:
+        thing = one_subject(thing)
+    if isinstance(thing, Case):
+        return Description(replace(thing.unpacked(), content=None), thing.name)
+    return thing if isinstance(thing, Description) else None

@@ -1,0 +1,286 @@
+"""The front door: one object that learns, answers, explains and keeps what it was taught."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from sqlite3 import Connection
+from typing import TYPE_CHECKING, Any, Self
+
+from wixkb.analogy.pool import GeneralizationPool
+from wixkb.analogy.rules import RulesSource
+from wixkb.cases import Case
+from wixkb.errors import WixkbError
+from wixkb.ink import Drawing
+from wixkb.inputs import Given, Subject, as_subjects, content_of, labels_for, one_subject, source_name
+from wixkb.learning.answer import Answer, Label
+from wixkb.learning.example import KINDS, Content, Example, Kind, kind_of
+from wixkb.learning.memory import Memory
+from wixkb.learning.recall import Recollection, recall
+from wixkb.learning.settings import Options, Settings
+from wixkb.learning.workers import Cluster, Workers, batched
+from wixkb.progress import Progress, silent
+from wixkb.store import examples as example_table
+from wixkb.store.database import FORMAT_VERSION, Database
+from wixkb.store.examples import Lesson
+from wixkb.store.pools import StoredMemory
+
+if TYPE_CHECKING:
+    from wixkb.scenes import SceneMemory
+
+_BATCH = 2048
+
+
+class KnowledgeBase:
+    """A knowledge base file or, with no path, one in memory. Threads and processes may share a file.
+
+    >>> import numpy as np
+    >>> dash, bar = np.pad(np.ones((2, 30)), 14), np.pad(np.ones((30, 2)), 14)
+    >>> with KnowledgeBase() as kb:
+    ...     _ = kb.learn([dash, bar], ["minus", "one"])
+    ...     kb.classify([np.pad(np.ones((5, 90)), 9)])[0].label
+    'minus'
+    """
+
+    def __init__(
+        self, path: str | os.PathLike[str] | None = None, *, create: bool = True, scheduler: str | None = None
+    ) -> None:
+        self._workers = Workers() if scheduler is None else Cluster(scheduler)
+        self.database = Database(path, create=create)
+        self._stored = {kind: StoredMemory(kind) for kind in KINDS}
+        self._current: dict[Kind, tuple[str, Memory]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.database.close()
+        self._workers.close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy of a knowledge base in memory has its own contents; a copy of a file's opens the same file."""
+        return KnowledgeBase, (self.database.path,), None if self.database.path else self.database.snapshot()
+
+    def __setstate__(self, snapshot: bytes) -> None:
+        self.database.adopt(snapshot)
+
+    # Teaching
+
+    def learn(
+        self,
+        examples: Given | Iterable[Given],
+        labels: Label | Iterable[Label] | None = None,
+        *,
+        progress: Progress = silent,
+        **options: Any,
+    ) -> Lesson:
+        """Learn pictures or relational cases: all of them or, if one is unusable, none.
+
+        `labels` has one for each, or is one for all; without it, files take the names of their folders. `options` are
+        those of `Options`, such as `preset="paper"`. They overrule the knowledge base's own choices from now on.
+        """
+        fixed, subjects = Options(**options), as_subjects(examples)
+        given = labels_for(subjects, labels)
+        for subject in subjects:
+            if isinstance(subject, Drawing) and subject.is_photograph:
+                raise WixkbError(f"{subject.source} is a photograph with no drawing in it. Teach drawings only.")
+        taught = (
+            (content_of(each), str(label), source_name(each)) for each, label in zip(subjects, given, strict=True)
+        )
+        with self.database.writing() as connection:
+            lesson = example_table.add_examples(connection, taught)
+            for kind in {kind_of(content_of(subject)) for subject in subjects}:
+                self._learn(
+                    connection, kind, lesson.added, fixed, all(isinstance(each, int) for each in given), progress
+                )
+        _report_conflicts(lesson)
+        return lesson
+
+    def restore(self, examples: Iterable[Example], settings: Mapping[Kind, str]) -> Lesson:
+        """Replay exported examples, given each kind's settings as JSON. A kind that is new here adopts them."""
+        exported = {kind: Settings.from_json(text) for kind, text in settings.items()}
+        with self.database.writing() as connection:
+            lesson = example_table.add_examples(
+                connection, ((each.content, each.label, each.source) for each in examples)
+            )
+            for kind in {example.kind for example in lesson.added}:
+                new = [example for example in lesson.added if example.kind == kind]
+                if self._stored[kind].load(connection).pools or kind not in exported:
+                    self._learn(
+                        connection, kind, new, Options(), kind in exported and exported[kind].integer_labels, silent
+                    )
+                else:
+                    self._stored[kind].save(connection, Memory(exported[kind]).assimilating(new, self._workers, silent))
+        _report_conflicts(lesson)
+        return lesson
+
+    def forget(self, *, label: Label | None = None, example: str | None = None) -> int:
+        """Erase a label's examples, or one example by its id, with all that was learned from them. Returns how many."""
+        if (label is None) == (example is None):
+            raise WixkbError("Say what to forget: a label or an example, and not both.")
+        with self.database.writing() as connection:
+            if example is None:
+                stored = example_table.find_label(connection, str(label))
+                count = example_table.delete_examples(connection, label=stored)
+            else:
+                stored = example_table.find_example(connection, example).label
+                count = example_table.delete_examples(connection, example_id=example)
+            is_gone = stored not in example_table.label_counts(connection)
+            self._replay(
+                connection, [stored], lambda settings: settings.renaming(stored, None) if is_gone else settings
+            )
+        self.database.erase_traces()
+        return count
+
+    def rename(self, label: Label, new_label: Label) -> None:
+        """Give a label another name. If that is taken, the two become one."""
+        with self.database.writing() as connection:
+            old = example_table.find_label(connection, str(label))
+            new = example_table.relabel(connection, old, str(new_label))
+
+            def renamed(settings: Settings) -> Settings:
+                still_integers = settings.integer_labels and isinstance(new_label, int)
+                return replace(settings.renaming(old, new), integer_labels=still_integers)
+
+            self._replay(connection, [old, new], renamed)
+
+    # Asking
+
+    def classify(self, inputs: Given | Iterable[Given]) -> list[Answer]:
+        """Return an answer for each picture or relational case."""
+        return [answer for _, answer in self.answers(as_subjects(inputs))]
+
+    def answers(self, subjects: Iterable[Subject]) -> Iterator[tuple[Subject, Answer]]:
+        """Classify a stream, such as `read_subjects` gives, holding only a few batches of it at a time."""
+        waiting: list[list[Subject]] = []
+
+        def jobs() -> Iterator[list[Content]]:
+            for batch in batched(subjects, _BATCH):
+                waiting.append(batch)
+                yield [content_of(subject) for subject in batch]
+
+        for answers in self._workers.map(_classify, {kind: self.memory(kind) for kind in KINDS}, jobs()):
+            for subject, answer in zip(waiting.pop(0), answers, strict=True):
+                is_photograph = isinstance(subject, Drawing) and subject.is_photograph
+                yield subject, replace(answer, unsure=True) if is_photograph else answer
+
+    def retrieve(self, probe: Given, limit: int = 3, *, rules: RulesSource = None) -> list[Recollection]:
+        """Return the generalisations and examples that a picture or case is most like, by MAC/FAC, best first."""
+        content = content_of(one_subject(probe))
+        with self.database.reading():
+            return recall(_taught(self.memory(kind_of(content))), content, self.example, limit, rules)
+
+    def encode(self, picture: Given) -> Case:
+        """Return the case that this knowledge base makes of a picture."""
+        subject = one_subject(picture)
+        return self.memory(kind_of(content_of(subject))).encode(content_of(subject), source_name(subject))
+
+    @cached_property
+    def scenes(self) -> "SceneMemory":
+        from wixkb.scenes import SceneMemory
+
+        return SceneMemory(self.database)
+
+    # Looking inside
+
+    def memory(self, kind: Kind = "drawing") -> Memory:
+        """Return the settings and pools for drawings or for descriptions, as of the last write by anyone."""
+        with self.database.reading() as connection:
+            revision = self.database.revision
+            if kind not in self._current or self._current[kind][0] != revision:
+                self._current[kind] = revision, self._stored[kind].load(connection)
+            return self._current[kind][1]
+
+    def pool(self, label: Label) -> GeneralizationPool:
+        """Return a copy of a label's generalisations and outliers: those of its drawings, if it has any."""
+        with self.database.reading() as connection:
+            stored = example_table.find_label(connection, str(label))
+            pool = next(self.memory(kind).pools[stored] for kind in KINDS if stored in self.memory(kind).pools)
+        return GeneralizationPool(pool.threshold, items=pool.items)
+
+    def examples(self, label: Label | None = None) -> list[Example]:
+        """Return the examples, or one label's, in the order in which they were taught."""
+        with self.database.reading() as connection:
+            stored = None if label is None else example_table.find_label(connection, str(label))
+            return list(example_table.read_examples(connection, label=stored))
+
+    def example(self, example_id: str) -> Example:
+        with self.database.reading() as connection:
+            return example_table.find_example(connection, example_id)
+
+    def info(self) -> dict[str, Any]:
+        """Return the counts and the chosen settings that `wixkb info --json` prints."""
+        with self.database.reading() as connection:
+            labels = example_table.label_counts(connection)
+            memories = {kind: memory for kind in KINDS if (memory := self.memory(kind)).pools}
+            scenes = self.scenes.count()
+        pools = [pool for memory in memories.values() for pool in memory.pools.values()]
+        return {
+            "format_version": FORMAT_VERSION,
+            "examples": sum(labels.values()),
+            "generalizations": sum(len(pool.generalizations) for pool in pools),
+            "outliers": sum(len(pool.outliers) for pool in pools),
+            "labels": labels,
+            "scenes": scenes,
+            "settings": {kind: memory.settings.summary() for kind, memory in memories.items()},
+        }
+
+    def _learn(
+        self,
+        connection: Connection,
+        kind: Kind,
+        added: list[Example],
+        options: Options,
+        integers: bool,
+        progress: Progress,
+    ) -> None:
+        memory, new = self._stored[kind].load(connection), [example for example in added if example.kind == kind]
+        if not new and replace(memory.settings.options, **options.given()) == memory.settings.options:
+            return
+        integers = integers and (memory.settings.integer_labels or not memory.pools)
+        memory = memory.learning(
+            new, lambda: list(example_table.read_examples(connection, kind=kind)), options, self._workers, progress
+        )
+        progress("Saving", 0, None)
+        self._stored[kind].save(connection, memory.with_settings(replace(memory.settings, integer_labels=integers)))
+
+    def _replay(self, connection: Connection, labels: list[str], change: Callable[[Settings], Settings]) -> None:
+        for kind, stored in self._stored.items():
+            memory = stored.load(connection)
+            if any(label in memory.pools for label in labels):
+                left = [
+                    each
+                    for label in set(labels)
+                    for each in example_table.read_examples(connection, kind=kind, label=label)
+                ]
+                memory = memory.without(labels).with_settings(change(memory.settings))
+                stored.save(connection, memory.assimilating(left, self._workers, silent))
+
+
+def _classify(memories: Mapping[Kind, Memory], contents: Sequence[Content]) -> list[Answer]:
+    kinds = [kind_of(content) for content in contents]
+    answers = {
+        kind: iter(_taught(memories[kind]).classify([each for each in contents if kind_of(each) == kind]))
+        for kind in set(kinds)
+    }
+    return [next(answers[kind]) for kind in kinds]
+
+
+def _taught(memory: Memory) -> Memory:
+    if not memory.pools:
+        raise WixkbError(f"This knowledge base has no {memory.settings.kind}s yet. Teach it some with `wixkb learn`.")
+    return memory
+
+
+def _report_conflicts(lesson: Lesson) -> None:
+    if lesson.conflicts:
+        new, old = lesson.conflicts[0]
+        others = f" The same goes for {len(lesson.conflicts) - 1} more." if len(lesson.conflicts) > 1 else ""
+        logging.getLogger("wixkb").warning(
+            "%r, taught as %r, is already known as %r. Both are kept; to drop the earlier, forget the example %s.%s",
+            *(new.source, new.label, old.label, old.id, others),
+        )

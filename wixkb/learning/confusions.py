@@ -1,0 +1,56 @@
+"""Which labels must not be mirrored or turned, because that would make them another label: b and d, 6 and 9."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wixkb.analogy.generalization import Generalization
+from wixkb.cases import Case
+from wixkb.learning.recognizer import Recognizer
+from wixkb.learning.settings import Settings
+from wixkb.sketch.variations import variations
+
+_ITEMS_TRIED = 6
+_GAIN = 0.06
+"""How much more like another label a variation must make a label's items."""
+_SLACK = 0.04
+"""How far they may still fall short of the usual likeness between two items of one label."""
+
+
+def forbid_confusions(
+    pools: Mapping[str, Sequence[Generalization]], settings: Settings, labels: Collection[str]
+) -> Settings:
+    """Return the settings, forbidding each variation that turns one of `labels` into another label, for both."""
+    tried = variations(mirror=settings.mirror, turn=settings.turn)[1:]
+    if not (tried and labels and len(pools) > 1):
+        return settings
+    plain = Recognizer(pools, replace(settings, mirror=False, turn=False))
+    usual = _usual_likeness(plain)
+    never_mirrored, never_turned = set(settings.never_mirrored), set(settings.never_turned)
+    for label in labels:
+        cases = [item.case for item in pools[label][:_ITEMS_TRIED]]
+        as_drawn = _likeness_to_each_label(plain, cases)
+        for variation in tried:
+            varied = _likeness_to_each_label(
+                plain, [variation.of_case(case, settings.encoder.detail) for case in cases]
+            )
+            for rival in np.flatnonzero((varied > as_drawn + _GAIN) & (varied > usual - _SLACK)):
+                if plain.labels[rival] != label:
+                    (never_turned if variation.turns else never_mirrored).update((label, plain.labels[rival]))
+    return replace(settings, never_mirrored=tuple(sorted(never_mirrored)), never_turned=tuple(sorted(never_turned)))
+
+
+def _likeness_to_each_label(recognizer: Recognizer, cases: Sequence[Case]) -> NDArray[np.float64]:
+    """Return the cases' mean similarity to each label's best reminding. A label with none is as far as the last."""
+    entries, _, _, similarities = recognizer.remindings(cases, recognizer.library.content_scores(cases))
+    best = np.repeat(similarities[:, -1:], len(recognizer.labels), axis=1)
+    np.maximum.at(best, (np.arange(len(cases))[:, None], recognizer.label_numbers[entries]), similarities)
+    return best.mean(axis=0)
+
+
+def _usual_likeness(recognizer: Recognizer) -> float:
+    """Return the median similarity of an item to the nearest other, over a few spread through the library."""
+    cases = [entry.case for entry in recognizer.entries[:: max(1, len(recognizer.entries) // 32)]]
+    return float(np.median(recognizer.remindings(cases, recognizer.library.content_scores(cases))[3][:, 1]))

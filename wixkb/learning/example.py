@@ -1,0 +1,29 @@
+"""What is taught."""
+
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias, get_args
+
+from wixkb.cases import Case
+from wixkb.ink import Ink
+
+Kind = Literal["drawing", "description"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+Content: TypeAlias = Ink | Case
+
+
+def kind_of(content: Content) -> Kind:
+    return "description" if isinstance(content, Case) else "drawing"
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Example:
+    """A labelled drawing or description. `id` is a digest of its content, and `source` a name without folders."""
+
+    id: str
+    label: str
+    source: str
+    content: Content = field(repr=False)
+
+    @property
+    def kind(self) -> Kind:
+        return kind_of(self.content)

@@ -1,0 +1,123 @@
+"""All that is known of one kind of example: a pool for each label, and the settings that they were built with."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from wixkb.analogy.generalization import Generalization
+from wixkb.analogy.pool import GeneralizationPool
+from wixkb.cases import Case
+from wixkb.compiled import core_count, on_all_cores
+from wixkb.learning.answer import Answer, Label
+from wixkb.learning.calibration import answers
+from wixkb.learning.choosing import choose_settings, recalibrate
+from wixkb.learning.confusions import forbid_confusions
+from wixkb.learning.example import Content, Example
+from wixkb.learning.recognizer import Recognizer
+from wixkb.learning.settings import Options, Settings
+from wixkb.learning.workers import Workers, batched
+from wixkb.progress import Progress
+
+_FEW_EXAMPLES = 40
+"""Up to so many, choosing is quick enough to be done again for every new label."""
+
+
+@dataclass(frozen=True, eq=False)
+class Memory:
+    """A value: learning returns another, so that a failed write loses nothing and readers need no lock.
+
+    A label's pool depends on the settings and on that label's examples in order, however they were batched.
+    """
+
+    settings: Settings
+    pools: Mapping[str, GeneralizationPool] = field(default_factory=dict)
+
+    @cached_property
+    def recognizer(self) -> Recognizer:
+        return Recognizer({label: pool.items for label, pool in self.pools.items()}, self.settings)
+
+    @cached_property
+    def size(self) -> int:
+        return sum(len(item.members) for pool in self.pools.values() for item in pool.items)
+
+    @cached_property
+    def labels(self) -> tuple[Label, ...]:
+        """The recogniser's labels, as they were given."""
+        return tuple(int(label) if self.settings.integer_labels else label for label in self.recognizer.labels)
+
+    def encode(self, content: Content, name: str = "drawing") -> Case:
+        """Return the whole case: for a drawing, its parts as well as its fragments."""
+        return content if isinstance(content, Case) else self.settings.encoder.encode(content, name)
+
+    def classify(self, contents: Sequence[Content]) -> list[Answer]:
+        def judge(batch: list[Content]) -> list[Answer]:
+            probes = [self.settings.case_of(content) for content in batch]
+            return answers(recognizer.weigh(probes), labels, self.settings)
+
+        recognizer, labels = self.recognizer, self.labels
+        size = min(recognizer.batch_size, max(8, -(-len(contents) // core_count())))
+        return [answer for batch in on_all_cores(judge, batched(contents, size)) for answer in batch]
+
+    def learning(
+        self,
+        new: Sequence[Example],
+        everything: Callable[[], Sequence[Example]],
+        options: Options,
+        workers: Workers,
+        progress: Progress,
+    ) -> "Memory":
+        """Return the memory that also holds `new`, which `everything` lists last.
+
+        Settings are chosen again, and everything replayed, when the examples have doubled or the options have changed.
+        """
+        options = replace(self.settings.options, **options.given())
+        total, new_labels = self.size + len(new), {example.label for example in new} - set(self.pools)
+        has_doubled = total >= 2 * min(self.settings.chosen_from, self.size)
+        if not (has_doubled or options != self.settings.options or (new_labels and total <= _FEW_EXAMPLES)):
+            grown = self.assimilating(new, workers, progress)
+            return grown.with_settings(forbid_confusions(grown._items, self.settings, new_labels))
+        examples = everything()
+        grown = Memory(choose_settings(examples, options, progress)).assimilating(examples, workers, progress)
+        grown = grown.with_settings(forbid_confusions(grown._items, grown.settings, grown.pools))
+        progress("Calibrating", 0, None)
+        return grown.with_settings(recalibrate(grown.recognizer, examples))
+
+    def assimilating(self, examples: Iterable[Example], workers: Workers, progress: Progress) -> "Memory":
+        """Return the memory that also holds these examples, with the settings as they are."""
+        groups: dict[str, list[Example]] = defaultdict(list)
+        for example in examples:
+            groups[example.label].append(example)
+        jobs = ((self._items.get(label, []), group) for label, group in groups.items())
+        pools, done, total = dict(self.pools), 0, sum(map(len, groups.values()))
+        progress("Learning", done, total)
+        for label, items in zip(groups, workers.map(_grow, self.settings, jobs), strict=True):
+            pools[label] = GeneralizationPool(self.settings.threshold, items=items)
+            done += len(groups[label])
+            progress("Learning", done, total)
+        return Memory(self.settings, pools)
+
+    def without(self, labels: Iterable[str]) -> "Memory":
+        dropped = set(labels)
+        return Memory(self.settings, {label: pool for label, pool in self.pools.items() if label not in dropped})
+
+    def with_settings(self, settings: Settings) -> "Memory":
+        return Memory(settings, self.pools)
+
+    @cached_property
+    def _items(self) -> dict[str, list[Generalization]]:
+        return {label: pool.items for label, pool in self.pools.items()}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Leave behind what is cached."""
+        return Memory, (self.settings, self.pools)
+
+
+def _grow(settings: Settings, job: tuple[list[Generalization], list[Example]]) -> list[Generalization]:
+    items, examples = job
+    pool = GeneralizationPool(settings.threshold, items=items)
+    for batch in batched(examples, 1024):
+        for case in settings.cases_of(batch):
+            pool.add(case)
+    return pool.items

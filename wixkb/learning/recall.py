@@ -1,0 +1,49 @@
+"""Plain MAC/FAC over everything that a knowledge base has learned."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from wixkb.analogy.generalization import Generalization
+from wixkb.analogy.retrieval import CaseLibrary, Reminding
+from wixkb.analogy.rules import RulesSource
+from wixkb.cases import Case
+from wixkb.learning.example import Content, Example
+from wixkb.learning.memory import Memory
+from wixkb.sketch.variations import Variation
+
+
+class Recollection(NamedTuple):
+    """A reminding, and what it is in the knowledge base."""
+
+    label: str
+    name: str
+    """A generalisation's name, a description's own name, or the file that a drawing came from."""
+    item: Generalization
+    variation: Variation
+    reminding: Reminding
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "label": self.label,
+            "name": self.name,
+            "examples": list(self.item.members),
+            "variation": str(self.variation),
+            "mac_score": self.reminding.mac_score,
+            "fac_score": self.reminding.fac_score,
+        }
+
+
+def recall(
+    memory: Memory, probe: Content, find_example: Callable[[str], Example], limit: int, rules: RulesSource
+) -> list[Recollection]:
+    recognizer = memory.recognizer
+    library = recognizer.library if rules is None else CaseLibrary(recognizer.library, rules=rules)
+    recollections = []
+    for reminding in library.retrieve(memory.settings.case_of(probe, getattr(probe, "name", "drawing")), limit):
+        label, _, item, variation, case = recognizer.entries[reminding.position]
+        name = case.name
+        if item.is_outlier:
+            example = find_example(item.members[0])
+            name = example.content.name if isinstance(example.content, Case) else example.source
+        recollections.append(Recollection(label, name, item, variation, reminding))
+    return recollections

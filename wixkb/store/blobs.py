@@ -1,0 +1,84 @@
+"""Inks, cases and generalisations as bytes: a line of JSON, then the raw arrays, compressed. Nothing is pickled."""
+
+import json
+import zlib
+from math import prod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wixkb.analogy.generalization import Generalization
+from wixkb.cases import AttributeScheme, Case, PackedAttributes, Predicate
+from wixkb.learning.example import Content
+
+Arrays = dict[str, NDArray[Any]]
+
+
+def content_bytes(content: Content) -> bytes:
+    """Return the same bytes for the same ink or description, not yet compressed."""
+    return _joined(*_case_fields(content)) if isinstance(content, Case) else _joined({}, {"ink": content})
+
+
+def compressed(data: bytes) -> bytes:
+    return zlib.compress(data, 1)
+
+
+def load_content(blob: bytes) -> Content:
+    fields, arrays = _split(blob)
+    return arrays["ink"] if "ink" in arrays else _case(fields, arrays, None)
+
+
+def dump_item(item: Generalization) -> bytes:
+    fields, arrays = _case_fields(item.case)
+    arrays["counts"] = item.counts
+    if item.attribute_counts is not None:
+        arrays["attribute_counts"] = item.attribute_counts
+    return compressed(_joined(fields | {"members": item.members, "pruning": item.pruning}, arrays))
+
+
+def load_item(blob: bytes, scheme: AttributeScheme | None) -> Generalization:
+    """Read an item whose packed attributes, if it has any, are those of `scheme`."""
+    fields, arrays = _split(blob)
+    case = _case(fields, arrays, scheme)
+    return Generalization(
+        tuple(fields["members"]), case, arrays["counts"], arrays.get("attribute_counts"), fields["pruning"]
+    )
+
+
+def _case_fields(case: Case) -> tuple[dict[str, Any], Arrays]:
+    arrays: Arrays = {"heads": case.heads, "offsets": case.offsets, "arguments": case.arguments}
+    if case.attributes is not None:
+        arrays["bits"] = case.attributes.bits
+    if case.content is not None:
+        arrays["content"] = case.content
+    return {"name": case.name, "entities": case.entities, "predicates": case.predicates}, arrays
+
+
+def _case(fields: dict[str, Any], arrays: Arrays, scheme: AttributeScheme | None) -> Case:
+    return Case(
+        fields["name"],
+        tuple(fields["entities"]),
+        tuple(Predicate._make([*declared, tuple(parents)]) for *declared, parents in fields["predicates"]),
+        arrays["heads"],
+        arrays["offsets"],
+        arrays["arguments"],
+        None if scheme is None else PackedAttributes(scheme, arrays["bits"]),
+        arrays.get("content"),
+    )
+
+
+def _joined(fields: dict[str, Any], arrays: Arrays) -> bytes:
+    layout = {name: (array.dtype.str, array.shape) for name, array in arrays.items()}
+    return b"".join([json.dumps([fields, layout]).encode(), b"\n", *(array.tobytes() for array in arrays.values())])
+
+
+def _split(blob: bytes) -> tuple[dict[str, Any], Arrays]:
+    header, _, raw = zlib.decompress(blob).partition(b"\n")
+    fields, layout = json.loads(header)
+    arrays, start = {}, 0
+    for name, (dtype, shape) in layout.items():
+        # A copy is writable and aligned, which Numba would otherwise compile for separately.
+        arrays[name] = np.frombuffer(raw, dtype, prod(shape), start).reshape(shape).copy()
+        start += arrays[name].nbytes
+    return fields, arrays
