@@ -12,7 +12,7 @@ from wixkb.analogy.pool import GeneralizationPool
 from wixkb.analogy.rules import RulesSource
 from wixkb.cases import Case
 from wixkb.errors import WixkbError
-from wixkb.ink import Drawing
+from wixkb.ink import Drawing, Picture, split_page
 from wixkb.inputs import Given, Subject, as_subjects, content_of, labels_for, one_subject, source_name
 from wixkb.learning.answer import Answer, Label
 from wixkb.learning.example import KINDS, Content, Example, Kind, kind_of
@@ -27,7 +27,7 @@ from wixkb.store.examples import Lesson
 from wixkb.store.pools import StoredMemory
 
 if TYPE_CHECKING:
-    from wixkb.scenes import SceneMemory
+    from wixkb.scenes import SceneMemory, SeenPage
 
 _BATCH = 2048
 
@@ -178,6 +178,13 @@ class KnowledgeBase:
         """Return the case that this knowledge base makes of a picture."""
         subject = one_subject(picture)
         return self.memory(kind_of(content_of(subject))).encode(content_of(subject), source_name(subject))
+
+    def see(self, picture: Picture) -> "SeenPage":
+        """Recognise each drawing on a page, select the scene from them all, and revise their labels by it."""
+        drawings = split_page(picture)
+        page = self.scenes.rerank([answer.probabilities for answer in self.classify(drawings)])
+        placed = [seen._replace(box=drawing.box) for seen, drawing in zip(page.objects, drawings, strict=True)]
+        return page._replace(objects=placed)
 
     @cached_property
     def scenes(self) -> "SceneMemory":
