@@ -14,7 +14,7 @@ from wixkb.errors import WixkbError
 from wixkb.scenes.analysis import TRIALS, Analysis, analyze
 from wixkb.scenes.dictionary import Dictionary
 from wixkb.scenes.identification import Identification, Question, best_question, identify
-from wixkb.scenes.page import SeenPage, rerank
+from wixkb.scenes.page import Label, SeenPage, rerank
 from wixkb.scenes.scoring import Method, winners
 from wixkb.scenes.senses import Sense, resolve_senses
 from wixkb.scenes.sighting import make_sighting
@@ -111,7 +111,7 @@ class SceneMemory:
         with self._current() as dictionary:
             return best_question(dictionary, words)
 
-    def rerank(self, drawings: Sequence[Mapping[str, float]]) -> SeenPage:
+    def rerank(self, drawings: Sequence[Mapping[Label, float]]) -> SeenPage:
         """Select the scene from each drawing's label probabilities, and revise the labels by it."""
         with self._current() as dictionary:
             return rerank(dictionary, drawings)

@@ -5,22 +5,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wixkb.scenes.dictionary import Dictionary, Floats
+from wixkb.errors import WixkbError
+from wixkb.scenes.dictionary import Dictionary, Floats, Integers
 from wixkb.scenes.identification import Candidate, candidates
-from wixkb.scenes.scoring import probabilities, winners
+from wixkb.scenes.scoring import probabilities, score_scenes, winners
 
 _SCENES_SHOWN = 10
-_SCENES_WEIGHED = 1000
+
+Label = str | int
 
 
 class SeenObject(NamedTuple):
     """A drawing's label in the light of the scene, and by its shape alone. `box` is (x, y, width, height)."""
 
-    label: str
+    label: Label
     confidence: float
-    label_alone: str
+    label_alone: Label
     confidence_alone: float
-    probabilities: dict[str, float]
+    probabilities: dict[Label, float]
     box: tuple[int, int, int, int] | None = None
 
 
@@ -39,42 +41,47 @@ class SeenPage(NamedTuple):
         }
 
 
-def rerank(dictionary: Dictionary, drawings: Sequence[Mapping[str, float]]) -> SeenPage:
+def rerank(dictionary: Dictionary, drawings: Sequence[Mapping[Label, float]]) -> SeenPage:
     """Infer the scene and the labels together, from each drawing's probability for each label.
 
     A drawing is a soft word: its evidence for a scene is the sum over labels of P(label | drawing) P(label | scene).
     A label that the dictionary does not know keeps its probability and, if it was the best, its place.
     """
-    labels = list(dict.fromkeys(label for drawing in drawings for label in drawing))
-    keys = {label: key for label in labels if (key := _key_of_label(dictionary, label))}
-    alone = [max(drawing, key=drawing.__getitem__) for drawing in drawings]
-    unknown = list(dict.fromkeys(label for label in alone if label not in keys))
-    revised = [dict(drawing) for drawing in drawings]
-    scenes = []
-    if any(label in keys for label in alone):
-        shapes = np.array([[drawing.get(label, 0.0) for label in keys] for drawing in drawings])
-        fits, log_prior = _fits(dictionary, list(keys.values()))
-        known = shapes.sum(axis=1, keepdims=True)
-        evidence = shapes @ fits + np.maximum(1 - known, 0)
-        belief = probabilities(log_prior + np.log(evidence).sum(axis=0))
-        joint = shapes * ((belief / evidence) @ fits.T)
-        joint *= known / np.maximum(joint.sum(axis=1, keepdims=True), np.finfo(float).tiny)
-        for drawing, row in zip(revised, joint.tolist(), strict=True):
-            drawing.update((label, chance) for label, chance in zip(keys, row, strict=True) if label in drawing)
-    chosen = [
-        max(drawing, key=drawing.__getitem__) if label in keys else label
-        for drawing, label in zip(revised, alone, strict=True)
-    ]
-    if any(label in keys for label in alone):
-        best = winners(belief, _SCENES_SHOWN)
-        words = list(dict.fromkeys(chosen))
-        by_word = np.array([[label == word for word in words] for label in chosen])
-        scenes = candidates(dictionary, best, belief[best], words, np.log2(evidence[:, best]).T @ by_word)
+    if not all(drawing and min(drawing.values()) >= 0 and 0 < sum(drawing.values()) < 1.001 for drawing in drawings):
+        raise WixkbError("Each drawing needs its labels' probabilities: none negative, and summing to at most 1.")
+    labels = dict.fromkeys(label for drawing in drawings for label, chance in drawing.items() if chance)
+    keys = {label: key for label in labels if (key := _key_of_label(dictionary, str(label)))}
+    unknown = list(dict.fromkeys(str(_best(drawing)) for drawing in drawings if _best(drawing) not in keys))
+    if not any(_best(drawing) in keys for drawing in drawings):
+        return SeenPage([], [_revise(drawing, {}) for drawing in drawings], unknown)
+
+    shapes = np.array([[drawing.get(label, 0.0) for label in keys] for drawing in drawings])
+    scenes, fits = _fits(dictionary, list(keys.values()))
+    known = shapes.sum(axis=1, keepdims=True)
+    evidence = shapes @ fits + np.maximum(1 - known, 0)
+    belief = probabilities(dictionary.log_prior[scenes] + np.log(evidence).sum(axis=0))
+    revised = shapes * ((belief / evidence) @ fits.T)
+    revised *= known / np.maximum(revised.sum(axis=1, keepdims=True), np.finfo(float).tiny)
     objects = [
-        SeenObject(label, after[label], first, before[first], dict(sorted(after.items(), key=lambda item: -item[1])))
-        for label, first, before, after in zip(chosen, alone, drawings, revised, strict=True)
+        _revise(drawing, dict(zip(keys, row, strict=True)))
+        for drawing, row in zip(drawings, revised.tolist(), strict=True)
     ]
-    return SeenPage(scenes, objects, unknown)
+
+    best = winners(belief, _SCENES_SHOWN)
+    words = list(dict.fromkeys(str(seen.label) for seen in objects))
+    bits = np.log2(evidence[:, best]).T @ np.array([[str(seen.label) == word for word in words] for seen in objects])
+    return SeenPage(candidates(dictionary, scenes[best], belief[best], words, bits), objects, unknown)
+
+
+def _best(chances: Mapping[Label, float]) -> Label:
+    return max(chances, key=chances.__getitem__)
+
+
+def _revise(alone: Mapping[Label, float], known: Mapping[Label, float]) -> SeenObject:
+    ranked = sorted(((label, known.get(label, chance)) for label, chance in alone.items()), key=lambda pair: -pair[1])
+    first, revised = _best(alone), dict(ranked)
+    label = _best(revised) if first in known else first
+    return SeenObject(label, revised[label], first, alone[first], revised)
 
 
 def _key_of_label(dictionary: Dictionary, label: str) -> str | None:
@@ -83,11 +90,11 @@ def _key_of_label(dictionary: Dictionary, label: str) -> str | None:
     return known[0] if len(known) == 1 and not unknown and known[0] in dictionary.lexicon.terms else None
 
 
-def _fits(dictionary: Dictionary, keys: list[str]) -> tuple[Floats, Floats]:
-    support = np.zeros((len(keys), len(dictionary.scenes)))
-    for row, key in zip(support, keys, strict=True):
-        scenes, values = dictionary.support(key)
-        row[scenes] = values
-    rates = np.array([dictionary.counts(key).values.sum() for key in keys])
-    fits = np.exp(support - dictionary.log_dilution) * (rates / rates.mean())[:, None]
-    return fits, dictionary.log_prior
+def _fits(dictionary: Dictionary, keys: list[str]) -> tuple[Integers, Floats]:
+    """Return the scenes that have any of the words, and how well each word fits each; 1 is a typical fit."""
+    scenes, _ = score_scenes(dictionary, keys, "default")
+    support = np.array([dictionary.support(key).at(scenes) for key in keys])
+    counts = np.array([dictionary.counts(key).values.sum() for key in keys])
+    fits = np.exp(support - dictionary.log_dilution[scenes]) * (counts / counts.mean())[:, None]
+    # Only learned labels can be seen, so a scene's other words should not count fully against it. Halfway did best.
+    return scenes, fits / np.sqrt(fits.mean(axis=0))

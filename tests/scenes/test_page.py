@@ -1,0 +1,38 @@
+import pytest
+
+from wixkb import WixkbError
+
+ROUND = {"sun": 0.4, "plate": 0.35, "ball": 0.25}
+
+
+def test_the_same_drawing_takes_the_label_that_suits_its_company(everyday):
+    supper = everyday.rerank([{"fork": 0.9, "rake": 0.1}, {"Knives": 1.0}, {"napkin": 1.0}, ROUND])
+    games = everyday.rerank([{"kite": 0.9, "umbrella": 0.1}, {"swing": 1.0}, ROUND])
+    assert (supper.objects[-1].label, supper.objects[-1].label_alone) == ("plate", "sun")
+    assert (games.scenes[0].scene, games.objects[-1].label) == ("playground", "ball")
+    assert sum(games.objects[-1].probabilities.values()) == pytest.approx(1)
+    assert games.scenes[0].contributions["swing"] > 0
+
+
+def test_a_clear_drawing_keeps_its_label_in_the_wrong_scene(everyday):
+    page = everyday.rerank([{"stove": 1.0}, {"kettle": 1.0}, {"anchor": 0.98, "fork": 0.02}])
+    assert (page.scenes[0].scene, page.objects[-1].label) == ("kitchen", "anchor")
+
+
+@pytest.mark.parametrize("stranger", ["dragon", 7, "coffee"])
+def test_an_unknown_label_is_not_penalised(everyday, stranger):
+    page = everyday.rerank([{"stove": 1.0}, {"kettle": 1.0}, {stranger: 0.4, "fork": 0.3, "anchor": 0.3}])
+    assert page.objects[-1][:4] == (stranger, 0.4, stranger, 0.4)
+    assert page.unknown_words == [str(stranger)]
+
+
+def test_with_no_known_label_there_is_no_scene(everyday):
+    page = everyday.rerank([{"dragon": 0.9, "fork": 0.1}])
+    assert (page.scenes, page.objects[0].probabilities) == ([], {"dragon": 0.9, "fork": 0.1})
+    assert everyday.rerank([]) == ([], [], [])
+
+
+@pytest.mark.parametrize("drawing", [{}, {"fork": -1.0}, {"fork": 90}, {"fork": float("nan")}])
+def test_scores_that_are_not_probabilities_are_refused(everyday, drawing):
+    with pytest.raises(WixkbError, match="probabilities"):
+        everyday.rerank([drawing])
