@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from wixkb.analogy.verdicts import ENTITY_SHAPE, SEED, VerdictTable
@@ -13,6 +14,10 @@ from wixkb.errors import WixkbError
 MAX_SHAPES_PER_CASE = 5000
 
 Ids = NDArray[np.int32]
+Floats = NDArray[np.float64]
+
+step = register_jitable(_nrt=False, error_model="numpy")
+"""Marks a part of a kernel that allocates nothing. It compiles sooner than a kernel, and counts no references."""
 
 
 class Layout(NamedTuple):
@@ -32,6 +37,7 @@ class Layout(NamedTuple):
     """Each shape's number in the table of verdicts."""
     weights: NDArray[np.float64]
     """What trickle-down makes of a unit of local score on each item."""
+    slots: int
 
 
 def layout_of(case: Case, table: VerdictTable) -> Layout:
@@ -48,7 +54,8 @@ def layout_of(case: Case, table: VerdictTable) -> Layout:
         used, arities, first_order = shapes[:, 1:].tolist()
         described = list(zip(map(case.predicates.__getitem__, used), arities, first_order, strict=True))
         numbers = np.array([ENTITY_SHAPE, *table.numbers(described)], np.int32)
-        layout = Layout(offsets, arguments, shape_of, rank, by_shape, shape_offsets, shapes[0].copy(), numbers, weights)
+        grouping = shape_of, rank, by_shape, shape_offsets, shapes[0].copy()
+        layout = Layout(offsets, arguments, *grouping, numbers, weights, len(shape_of) + len(functions))
         table.layouts[case] = layout
     return layout
 

@@ -5,13 +5,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wixkb.analogy.layout import Ids
-from wixkb.analogy.network import Floats, Network
+from wixkb.analogy.layout import Floats, Ids, step
+from wixkb.analogy.network import Network
 from wixkb.compiled import kernel
 
 Chosen = NDArray[np.bool_]
 
-_TOLERANCE = 1e-13
+TOLERANCE = 1e-13
+"""A gain of less than this share of the score is rounding."""
+
+_LEVELS = 256
 _SORTED_AT_MOST = 64
 
 
@@ -54,7 +57,7 @@ def index_of(net: Network) -> Index:
             holders[holder_offsets[net.members[at] + 1]] = k
             holder_offsets[net.members[at] + 1] += 1
     for pair in range(net.first_binding, len(net.bases)):
-        for slot in (net.bases[pair] + 0, net.base_slots + net.targets[pair]):
+        for slot in (np.int64(net.bases[pair]), net.base_slots + net.targets[pair]):
             bindings[binding_offsets[slot + 1]] = pair
             binding_offsets[slot + 1] += 1
     return Index(holder_offsets, holders, binding_offsets, bindings)
@@ -70,7 +73,7 @@ def _empty(net: Network) -> _Merge:
     )
 
 
-@kernel
+@step
 def _fits(net: Network, merge: _Merge, k: int) -> bool:
     """Whether the kernel is not yet chosen, and keeps the merge one-to-one."""
     at, end, fits = net.starts[k], net.ends[k], not merge.chosen[k]
@@ -81,22 +84,22 @@ def _fits(net: Network, merge: _Merge, k: int) -> bool:
     return fits
 
 
-@kernel
+@step
 def _toggle(net: Network, merge: _Merge, k: int) -> float:
     """Add or drop a kernel, and return the change in score."""
-    step = -1 if merge.chosen[k] else 1
-    merge.chosen[k] = step > 0
+    sign = -1 if merge.chosen[k] else 1
+    merge.chosen[k] = sign > 0
     change = 0.0
     for at in range(net.starts[k], net.ends[k]):
         pair = net.members[at]
-        merge.uses[pair] += step
-        if merge.uses[pair] == (step > 0):
-            merge.base_pair[net.bases[pair]] = merge.target_pair[net.targets[pair]] = (pair + 1) * (step > 0)
+        merge.uses[pair] += sign
+        if merge.uses[pair] == (sign > 0):
+            merge.base_pair[net.bases[pair]] = merge.target_pair[net.targets[pair]] = (pair + 1) * (sign > 0)
             change += net.worths[pair]
-    return step * change
+    return sign * change
 
 
-@kernel
+@step
 def _absorb(net: Network, merge: _Merge, order: Ids) -> float:
     """The greedy merge: add each kernel of `order` that fits, and then any other, heaviest first."""
     gain = 0.0
@@ -107,67 +110,77 @@ def _absorb(net: Network, merge: _Merge, order: Ids) -> float:
     return gain
 
 
-@kernel
-def _exchange(net: Network, index: Index, merge: _Merge, k: int, least: float, log: Ids, queue: Ids) -> float:
+@step
+def _exchange(
+    net: Network, index: Index, merge: _Merge, k: int, least: float, log: Ids, queue: Ids, visits: Ids
+) -> float:
     """Force a kernel in, evict its rivals, and fill the gaps. Undo it all, and return 0, unless that gains `least`."""
-    gain, evicted, queued = 0.0, 0, 0
+    gain, logged, rebinds = 0.0, 0, False
     for at in range(net.starts[k], net.ends[k]):
         pair = net.members[at]
         for side in range(2):
             rival = (merge.target_pair[net.targets[pair]] if side else merge.base_pair[net.bases[pair]]) - 1
             if rival >= 0 and rival != pair:
+                rebinds |= rival >= net.first_binding
                 for holder in range(index.holder_offsets[rival], index.holder_offsets[rival + 1]):
                     if merge.chosen[index.holders[holder]]:
-                        log[evicted] = index.holders[holder]
-                        gain += _toggle(net, merge, log[evicted])
-                        evicted += 1
-    log[evicted] = k
+                        log[logged] = index.holders[holder]
+                        gain += _toggle(net, merge, np.int64(log[logged]))
+                        logged += 1
+    log[logged] = k
     gain += _toggle(net, merge, k)
-    logged = evicted + 1
+    logged += 1
 
-    # Only a kernel that holds one of the new bindings, or uses a slot that was freed, can have come to fit.
-    seen = -1
-    for entry in range(logged):
-        for at in range(net.starts[log[entry]], net.ends[log[entry]]):
+    queued = _queue_newly_fitting(net, index, merge, log[:logged], queue, visits)
+    # Facts that differ only in the order of their arguments are rivals with the same bindings, which no index finds.
+    sweep = queued > _SORTED_AT_MOST or queued == len(queue) or (logged > 1 and not rebinds)
+    for at in range(len(net.starts) if sweep else queued):
+        for later in range(at + 1, 0 if sweep else queued):
+            if queue[later] < queue[at]:
+                queue[at], queue[later] = queue[later], queue[at]
+        candidate = at if sweep else np.int64(queue[at])
+        if _fits(net, merge, candidate):
+            log[logged] = candidate
+            gain += _toggle(net, merge, candidate)
+            logged += 1
+    if gain > least:
+        return gain
+    for entry in range(logged - 1, -1, -1):
+        _toggle(net, merge, np.int64(log[entry]))
+    return 0.0
+
+
+@step
+def _queue_newly_fitting(net: Network, index: Index, merge: _Merge, changed: Ids, queue: Ids, visits: Ids) -> int:
+    """Queue the kernels that fit and hold a binding made by the last of `changed`, or use a slot freed by the rest."""
+    visits[-1] += 1  # The last cell counts the calls; the others hold the call that last visited each slot.
+    queued = 0
+    for entry in range(len(changed)):
+        added = entry == len(changed) - 1
+        for at in range(net.starts[changed[entry]], net.ends[changed[entry]]):
             pair = net.members[at]
-            if pair < net.first_binding or merge.uses[pair] != (entry == evicted):
+            if pair < net.first_binding or merge.uses[pair] != added:
                 continue
-            for side in range(2):
-                slot = net.base_slots + net.targets[pair] if side else net.bases[pair] + 0
-                if queue[len(net.starts) + slot] or (side and entry == evicted):
+            for side in range(1 if added else 2):
+                slot = net.base_slots + net.targets[pair] if side else net.bases[pair]
+                if visits[slot] == visits[-1]:
                     continue
-                queue[len(net.starts) + slot], seen = seen - 1 if seen < 0 else seen + 1, slot
+                visits[slot] = visits[-1]
                 for near in range(index.binding_offsets[slot], index.binding_offsets[slot + 1]):
                     binding = index.bindings[near]
                     busy = merge.base_pair[net.bases[binding]] | merge.target_pair[net.targets[binding]]
                     if busy and not merge.uses[binding]:
                         continue
                     for holder in range(index.holder_offsets[binding], index.holder_offsets[binding + 1]):
-                        if queued < len(net.starts) and _fits(net, merge, index.holders[holder]):
+                        if _fits(net, merge, np.int64(index.holders[holder])):
                             queue[queued] = index.holders[holder]
                             queued += 1
-    while seen >= 0:
-        queue[len(net.starts) + seen], seen = 0, queue[len(net.starts) + seen] - 1
-
-    sweep = queued > _SORTED_AT_MOST or queued == len(net.starts)
-    for at in range(len(net.starts) if sweep else queued):
-        if not sweep:
-            for later in range(at + 1, queued):
-                if queue[later] < queue[at]:
-                    queue[at], queue[later] = queue[later], queue[at]
-        candidate = at if sweep else queue[at]
-        if _fits(net, merge, candidate):
-            log[logged] = candidate
-            gain += _toggle(net, merge, candidate)
-            logged += 1
-    if gain >= least:
-        return gain
-    for entry in range(logged - 1, -1, -1):
-        _toggle(net, merge, log[entry])
-    return 0.0
+                            if queued > _SORTED_AT_MOST or queued == len(queue):
+                                return queued
+    return queued
 
 
-@kernel
+@step
 def _promise(net: Network, merge: _Merge, promise: Floats, support: Floats) -> None:
     """Estimate, for each kernel, what forcing it in would gain as a share of what it would lose."""
     for pair in range(len(support)):
@@ -195,70 +208,58 @@ def _promise(net: Network, merge: _Merge, promise: Floats, support: Floats) -> N
 
 
 @kernel
-def _repair(net: Network, index: Index, merge: _Merge, score: float, trials: int, floor: float) -> float:
-    """Make exchanges until none of the `trials` most promising gains anything. Return the new score."""
-    count = len(net.starts)
-    log, queue = np.zeros(2 * count + 1, np.int32), np.zeros(count + net.base_slots + net.target_slots, np.int32)
-    promise, support = np.zeros(count), np.zeros(len(net.bases))
-    while True:
+def merge_from(net: Network, index: Index, order: Ids, trials: int, least_promise: float) -> tuple[float, Chosen]:
+    """Merge greedily from `order`, then exchange until none of the `trials` most promising kernels gains anything."""
+    count, merge = len(net.starts), _empty(net)
+    log, queue = np.empty(2 * count + 1, np.int32), np.empty(count, np.int32)
+    visits, histogram = np.zeros(net.base_slots + net.target_slots + 1, np.int32), np.zeros(_LEVELS + 1, np.int32)
+    promise, support = np.empty(count), np.empty(len(net.bases))
+    score, before = _absorb(net, merge, order), 0.0
+    while trials and score > before * (1 + TOLERANCE):
         _promise(net, merge, promise, support)
-        histogram = np.zeros(257, np.int32)
         for k in range(count):
-            histogram[int(256 * promise[k])] += 1
-        level, above = 256, histogram[256]
-        while level > 256 * floor and above < trials:
-            level -= 1
-            above += histogram[level]
-        before, left = score, 2 * trials
+            histogram[int(_LEVELS * promise[k])] += 1
+        level, above = _LEVELS, 0
+        for lower in range(_LEVELS, -1, -1):
+            if above < trials and lower >= _LEVELS * least_promise:
+                level, above = lower, above + histogram[lower]
+            histogram[lower] = 0
+        before, failures = score, 0
         for k in range(count):
-            if 256 * promise[k] >= level and not merge.chosen[k] and left:
-                gain = _exchange(net, index, merge, k, _TOLERANCE * score + 1e-300, log, queue)
+            if _LEVELS * promise[k] >= level and not merge.chosen[k] and failures < 2 * trials:
+                gain = _exchange(net, index, merge, k, TOLERANCE * score, log, queue, visits)
                 score += gain
-                left -= gain == 0
-        score += _absorb(net, merge, log[:0])
-        if score <= before * (1 + _TOLERANCE):
-            return score
+                failures += gain == 0
+        score += _absorb(net, merge, order[:0])
+    return score, merge.chosen
 
 
 @kernel
-def merge_from(net: Network, index: Index, order: Ids, trials: int, floor: float) -> tuple[float, Chosen]:
-    """Merge greedily, starting with the kernels of `order`, and repair the result. Return its score and kernels."""
-    merge = _empty(net)
-    score = _absorb(net, merge, order)
-    return _repair(net, index, merge, score, trials, floor) if trials else score, merge.chosen
+def greedy_starts(net: Network, limit: int) -> tuple[Ids, Floats]:
+    """Return up to `limit` kernels from which greedy merges differ, and the scores of those merges.
 
-
-@kernel
-def best_merge(
-    net: Network, index: Index, starts: int, repairs: int, trials: int, floor: float
-) -> tuple[float, Chosen]:
-    """Merge greedily from up to `starts` kernels that no earlier merge took, and repair the best `repairs` merges."""
-    count = len(net.starts)
-    merge, covered = _empty(net), np.zeros(count, np.bool_)
-    scores, seeds = np.zeros(starts), np.zeros(starts, np.int32)
-    made = 0
-    for seed in range(count):
-        if made < starts and not covered[seed] and (made == 0 or net.kernel_worths[seed] > 0):
-            seeds[made] = seed
-            scores[made] = _absorb(net, merge, seeds[made : made + 1])
-            made += 1
-            for k in range(count):
-                if merge.chosen[k]:
-                    covered[k] = True
-                    _toggle(net, merge, k)
-    best, chosen = -1.0, merge.chosen
-    for _ in range(min(repairs, made)):
-        top = 0
-        for other in range(made):
-            if scores[other] > scores[top] * (1 + _TOLERANCE):
-                top = other
-        if scores[top] < 0.5 * best:
-            break
-        score, found = merge_from(net, index, seeds[top : top + 1], trials, floor)
-        scores[top] = -1.0
-        if score > best * (1 + _TOLERANCE):
-            best, chosen = score, found
-    return best, chosen
+    Kernels that no earlier merge took are tried first, since they lead furthest afield.
+    """
+    count, merge = len(net.starts), _empty(net)
+    seeds, scores, fingerprints = np.zeros(limit, np.int32), np.zeros(limit), np.zeros(limit)
+    standing = np.zeros(count, np.int32)  # 0: in no merge yet; 1: in a merge; 2: tried.
+    made = tried = 0
+    for turn in range(2 * count):
+        seed = turn % count
+        if tried == limit or standing[seed] != turn // count or net.kernel_worths[seed] == 0:
+            continue
+        seeds[made], standing[seed], fingerprints[made] = seed, 2, 0.0
+        scores[made] = _absorb(net, merge, seeds[made : made + 1])
+        for k in range(count):
+            if merge.chosen[k]:
+                standing[k] = max(standing[k], 1)
+                fingerprints[made] += (k + 7) ** 3 % 1_000_003
+                _toggle(net, merge, k)
+        new = True
+        for earlier in range(made):
+            new &= fingerprints[earlier] != fingerprints[made]
+        made, tried = made + new, tried + 1
+    return seeds[:made], scores[:made]
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""Instantiating Prolog's verdicts: every match hypothesis between two cases, gathered into kernels.
+"""From match hypotheses to kernels.
 
 A *form* is one sound way to pair two items: the pair, and every pair that it needs below it. Commutative predicates
 give a pair several forms. A *kernel* is a form that is no other form's argument (Forbus, Ferguson, Lovett and
@@ -8,26 +8,23 @@ Gentner, 2017).
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wixkb.analogy.layout import Ids, Layout, layout_of
-from wixkb.analogy.verdicts import ANY_ORDER, PAIRS, REVERSED, SEED, VerdictTable
+from wixkb.analogy.hypotheses import NOT_JUDGED, TOO_MANY, Hypotheses, propose, survey
+from wixkb.analogy.layout import Floats, Ids, layout_of, step
+from wixkb.analogy.verdicts import VerdictTable
 from wixkb.cases import Case
 from wixkb.compiled import kernel
 from wixkb.errors import WixkbError
 
-MAX_HYPOTHESES = 20_000_000
-MAX_MEMBERS = 200_000_000
+MAX_MEMBERS = 1 << 27
+"""A limit on the summed sizes of all forms."""
 MAX_FORMS = 48
-"""How many forms of one pair are listed. Beyond that, a guide mapping says which come first."""
+"""How many forms of one pair are listed. Where there are more, a guide says which come first."""
 
 NO_ATTRIBUTES = np.zeros((0, 0))
 NO_GUIDE = np.zeros(0, np.int32)
 
 _STEPS_PER_CHOICE = 200
-_NOT_JUDGED, _TOO_MANY = -1, -2
-
-Floats = NDArray[np.float64]
 
 
 class Network(NamedTuple):
@@ -48,282 +45,207 @@ class Network(NamedTuple):
     target_slots: int
 
 
+class _Forms(NamedTuple):
+    members: Ids
+    offsets: Ids
+    taken_by: Ids
+    """The pair that first took each form as an argument, or -1."""
+    agreement: Floats
+    """How well each form agrees with the guide."""
+    last: Ids
+    """Pair `p` has the forms from `last[p + 1]` to `last[p]`."""
+
+
+class _Search(NamedTuple):
+    """A depth-first choice of one form for each argument of a pair."""
+
+    choices: Ids
+    """A row for each choice: a form, and the position of the target argument that it uses."""
+    choice_offsets: Ids
+    cursors: Ids
+    """The choice after the one that each base argument has made."""
+    used: Ids
+    """Whether each target argument has been chosen."""
+    trail: Ids
+    """The pairs chosen so far."""
+    marks: Ids
+    """How long the trail was before each base argument chose."""
+    base_pair: Ids
+    target_pair: Ids
+    """The number, plus one, of the pair on the trail that holds each slot."""
+
+
 def build_network(
     base: Case, target: Case, table: VerdictTable, entity_worths: Floats, guide: Ids, all_predicates: bool
 ) -> tuple[Network, bool]:
-    """Return the kernels, and whether some pair has more than `MAX_FORMS` forms.
+    """Return the kernels, and whether some pair has too many forms to list.
 
     Without a `guide` (each base slot's partner, or -1), such a pair is left out, so that its arguments can find one.
     `entity_worths` is what packed attributes make each entity pair worth. A pair of predicates that have no other
     partner cannot conflict, and is listed only if `all_predicates` is set.
     """
     left, right = layout_of(base, table), layout_of(target, table)
-    count, verdicts, blocks, numbering, bases, targets, worths = _propose(left, right, *table.arrays, entity_worths)
-    if count == _NOT_JUDGED:
+    cells, links, blocks = survey(left, right, table.arrays[0])
+    if cells == NOT_JUDGED:
         table.judge(left.numbers, right.numbers)
-        return build_network(base, target, table, entity_worths, guide, all_predicates)
-    slots = len(left.shape_of) + len(base.predicates), len(right.shape_of) + len(target.predicates)
-    room = 8 * count + 4096
-    while count != _TOO_MANY and room <= MAX_MEMBERS:
-        total, cut_short, first_binding, members, starts, ends, kernel_worths = _find_kernels(
-            left, right, *slots, verdicts, blocks, numbering, bases, targets, worths, count, guide, all_predicates, room
-        )
-        if total != _TOO_MANY:
-            order = (-kernel_worths).argsort(kind="stable")
-            pairs = bases[:total], targets[:total], worths[:total], first_binding
-            return Network(*pairs, members, starts[order], ends[order], kernel_worths[order], *slots), cut_short
-        room = min(4 * room, MAX_MEMBERS + (room == MAX_MEMBERS))
+        cells, links, blocks = survey(left, right, table.arrays[0])
+    if cells != TOO_MANY:
+        pairs = propose(left, right, *table.arrays, cells, links, blocks, entity_worths, all_predicates)
+        room = min(max(2 << (4 * pairs.item_pairs).bit_length(), 4096), MAX_MEMBERS)
+        while room <= MAX_MEMBERS:
+            count, cut_short, members, starts, ends, worths = _find_kernels(pairs, left.slots, right.slots, guide, room)
+            if count != TOO_MANY:
+                order = (-worths[:count]).argsort(kind="stable")
+                kernels = members, starts[order], ends[order], worths[order]
+                return Network(*pairs[:3], pairs.first_binding, *kernels, left.slots, right.slots), cut_short
+            room *= 2
     raise WixkbError(f"{base.name} and {target.name} can pair in too many ways to search. Match smaller parts of them.")
 
 
 @kernel
-def _propose(
-    base: Layout, target: Layout, known: NDArray[np.uint8], scores: Floats, entity_worths: Floats
-) -> tuple[int, NDArray[np.uint8], Ids, Ids, Ids, Ids, Floats]:
-    """Number the seeds and the pairs of their arguments, parents first.
-
-    Only shapes that may pair have a block in `numbering`, which holds each pair's number plus one.
-    """
-    shapes = len(base.numbers), len(target.numbers)
-    verdicts, blocks = np.zeros(shapes, np.uint8), np.zeros(shapes, np.int32)
-    size = spare = count = 0
-    for left in range(shapes[0]):
-        for right in range(shapes[1]):
-            verdicts[left, right] = known[base.numbers[left], target.numbers[right]]
-            if verdicts[left, right] == 0:
-                count = _NOT_JUDGED
-            elif verdicts[left, right] & PAIRS:
-                blocks[left, right] = size
-                size += _shape_size(base, left) * _shape_size(target, right)
-                spare += 1  # Room for the pair of their predicates.
-    if size > MAX_HYPOTHESES:
-        count = _TOO_MANY
-    if count:
-        size = 0
-    numbering = np.zeros(size, np.int32)
-    bases, targets, worths = np.empty(size + spare, np.int32), np.empty(size + spare, np.int32), np.empty(size + spare)
-    if count:
-        return count, verdicts, blocks, numbering, bases, targets, worths
-
-    for b in range(len(base.shape_of) - 1, -1, -1):
-        left = base.shape_of[b]
-        for right in range(shapes[1]):
-            verdict = verdicts[left, right]
-            if not verdict & PAIRS:
-                continue
-            row = blocks[left, right] + base.rank[b] * _shape_size(target, right)
-            worth = scores[base.numbers[left], target.numbers[right]] * base.weights[b]
-            for rank in range(_shape_size(target, right) - 1, -1, -1):
-                t = target.by_shape[target.shape_offsets[right] + rank]
-                attributes = entity_worths[b, t] if left == 0 and len(entity_worths) else 0.0
-                if not (verdict & SEED or numbering[row + rank] or attributes > 0):
-                    continue
-                bases[count], targets[count], worths[count] = b, t, worth + attributes
-                count += 1
-                numbering[row + rank] = count
-                arity = base.offsets[b + 1] - base.offsets[b]
-                for position in range(arity):
-                    first, last = _facing(verdict, position, arity)
-                    for other in range(first, last):
-                        below = base.arguments[base.offsets[b] + position], target.arguments[target.offsets[t] + other]
-                        cell = _cell(base, target, verdicts, blocks, below[0], below[1])
-                        if cell >= 0:
-                            numbering[cell] = 1  # Wanted; it is numbered when the loop reaches it.
-    return count, verdicts, blocks, numbering, bases, targets, worths
-
-
-@kernel
-def _shape_size(case: Layout, shape: int) -> int:
-    return case.shape_offsets[shape + 1] - case.shape_offsets[shape]
-
-
-@kernel
-def _facing(verdict: int, position: int, arity: int) -> tuple[int, int]:
-    """Return the range of the target's argument positions that may face one of the base's."""
-    if verdict & ANY_ORDER:
-        return 0, arity
-    other = arity - 1 - position if verdict & REVERSED else position
-    return other, other + 1
-
-
-@kernel
-def _cell(base: Layout, target: Layout, verdicts: NDArray[np.uint8], blocks: Ids, b: int, t: int) -> int:
-    left, right = base.shape_of[b], target.shape_of[t]
-    cell = blocks[left, right] + base.rank[b] * _shape_size(target, right) + target.rank[t]
-    return cell if verdicts[left, right] & PAIRS else -1
-
-
-@kernel
-def _pair_predicates(
-    base: Layout, target: Layout, verdicts: NDArray[np.uint8], bases: Ids, targets: Ids, count: int, every: bool
-) -> tuple[Ids, int]:
-    """Number the contested pairs of predicates from `count` on. Return them by shape pair, or 0, and the total."""
-    contested, number_of = np.zeros(verdicts.shape, np.int32), np.zeros(verdicts.shape, np.int32)
-    last = np.zeros((2, max(base.predicate_of_shape.max(), target.predicate_of_shape.max()) + 1), np.int32)
-    rivals = np.zeros(last.shape, np.int32)
-    for pair in range(count):
-        contested[base.shape_of[bases[pair]], target.shape_of[targets[pair]]] = 1
-    by_predicates = np.zeros((last.shape[1], last.shape[1]), np.int32)
-    for numbering in range(2):  # The first round counts each predicate's partners.
-        for left in range(1, len(verdicts)):
-            for right in range(1, verdicts.shape[1]):
-                if not contested[left, right]:
-                    continue
-                p, q = base.predicate_of_shape[left], target.predicate_of_shape[right]
-                if not numbering:
-                    rivals[0, p] += last[0, p] != q + 1
-                    rivals[1, q] += last[1, q] != p + 1
-                    last[0, p], last[1, q] = q + 1, p + 1
-                elif every or rivals[0, p] > 1 or rivals[1, q] > 1:
-                    if not by_predicates[p, q]:
-                        bases[count], targets[count] = len(base.shape_of) + p, len(target.shape_of) + q
-                        by_predicates[p, q] = count
-                        count += 1
-                    number_of[left, right] = by_predicates[p, q]
-    return number_of, count
-
-
-@kernel
 def _find_kernels(
-    base: Layout,
-    target: Layout,
-    base_slots: int,
-    target_slots: int,
-    verdicts: NDArray[np.uint8],
-    blocks: Ids,
-    numbering: Ids,
-    bases: Ids,
-    targets: Ids,
-    worths: Floats,
-    count: int,
-    guide: Ids,
-    all_predicates: bool,
-    room: int,
-) -> tuple[int, bool, int, Ids, Ids, Ids, Floats]:
-    """List the forms of each pair, arguments first, by a depth-first choice of one form for each argument."""
-    predicate_pairs, total = _pair_predicates(base, target, verdicts, bases, targets, count, all_predicates)
-    for pair in range(count, total):
-        worths[pair] = 0.0
-    widest = 0
-    for b in range(len(base.shape_of)):
-        widest = max(widest, base.offsets[b + 1] - base.offsets[b])
-    members, form_offsets = np.empty(room, np.int32), np.empty(room // 2 + 2, np.int32)
-    used_by = np.empty(room // 2 + 2, np.int32)  # The pair that first took each form as an argument, or -1.
-    agreement = np.empty(room // 2 + 2 if len(guide) else 0)
-    forms_end = np.zeros(count + 1, np.int32)  # Pair `p` has the forms from `forms_end[p + 1]` to `forms_end[p]`.
-    held = np.zeros((2, max(base_slots, target_slots)), np.int32)  # The number, plus one, of each slot's pair.
-    guided = np.zeros(target_slots, np.int32)
-    for b in range(len(guide)):
-        if guide[b] >= 0:
-            guided[guide[b]] = 1
-    trail = np.zeros(base_slots + 1, np.int32)
-    choice_forms, choice_positions = np.empty(room // 2, np.int32), np.empty(room // 2, np.int32)
-    choices, cursor = np.zeros(widest + 2, np.int32), np.zeros(widest + 2, np.int32)
-    marks, taken = np.zeros(widest + 2, np.int32), np.zeros(widest + 2, np.int32)
-    forms, first_binding, cut_short = 0, count, False
-    form_offsets[0] = 0
+    pairs: Hypotheses, base_slots: int, target_slots: int, guide: Ids, room: int
+) -> tuple[int, bool, Ids, Ids, Ids, Floats]:
+    """List the forms of each pair, arguments first, in `room` members. Return how many are kernels, or `TOO_MANY`."""
+    width = 2
+    for pair in range(pairs.first_binding):
+        width = max(width, pairs.arities[pair] + 2)
+    most = room // 2
+    last = np.zeros(pairs.item_pairs + 1, np.int32)
+    forms = _Forms(
+        np.empty(room, np.int32), np.empty(most + 1, np.int32), np.empty(most, np.int32), np.empty(most), last
+    )
+    rows, slots = np.zeros((4, width), np.int32), np.zeros((4, max(base_slots, target_slots) + 1), np.int32)
+    search = _Search(np.empty((most, 2), np.int32), rows[0], rows[1], rows[2], slots[0], rows[3], slots[1], slots[2])
+    guided_targets = slots[3]
+    for partner in guide:
+        guided_targets[partner] = 1  # An unguided slot marks the spare cell at the end.
+    forms.offsets[0], cut_short = 0, False
 
-    for pair in range(count - 1, -1, -1):
-        b, t = bases[pair], targets[pair]
-        left, right = base.shape_of[b], target.shape_of[t]
-        arity, first_form, listed = base.offsets[b + 1] - base.offsets[b], forms, 0
-        forms_end[pair] = forms
-        if left == 0:
-            first_binding = pair
-        complete = True
-        for position in range(arity):
-            first, last = _facing(verdicts[left, right], position, arity)
-            for other in range(first, last):
-                below = base.arguments[base.offsets[b] + position], target.arguments[target.offsets[t] + other]
-                cell = _cell(base, target, verdicts, blocks, below[0], below[1])
-                if cell < 0:
-                    continue
-                for form in range(forms_end[numbering[cell]], forms_end[numbering[cell] - 1]):
-                    if listed == len(choice_forms):
-                        return _TOO_MANY, False, 0, members, members, members, worths
-                    at = listed
-                    while len(guide) and at > choices[position] and agreement[choice_forms[at - 1]] < agreement[form]:
-                        choice_forms[at], choice_positions[at] = choice_forms[at - 1], choice_positions[at - 1]
-                        at -= 1
-                    choice_forms[at], choice_positions[at] = form, other
-                    listed += 1
-            choices[position + 1] = listed
-            if listed == choices[position]:
-                complete = False
-                break
-        if not complete:
+    for pair in range(pairs.item_pairs - 1, -1, -1):
+        last[pair] = last[pair + 1]
+        listed = _list_choices(pairs, forms, search, pair, len(guide) > 0)
+        outcome = _list_forms(pairs, forms, search, pair, listed) if listed >= 0 else listed
+        if outcome == TOO_MANY:
+            return TOO_MANY, False, last, last, last, forms.agreement
+        cut_short |= outcome == 0
+        if len(guide):
+            for form in range(last[pair + 1], last[pair]):
+                forms.agreement[form] = _agreement(pairs, forms, form, guide, guided_targets)
+        elif outcome == 0:
+            last[pair] = last[pair + 1]
+            for choice in range(listed):
+                if forms.taken_by[search.choices[choice, 0]] == pair:
+                    forms.taken_by[search.choices[choice, 0]] = -1
+
+    starts, ends, worths = np.empty(last[0], np.int32), np.empty(last[0], np.int32), np.zeros(last[0])
+    count = 0
+    for form in range(last[0]):
+        top = forms.members[forms.offsets[form + 1] - 1]
+        if forms.taken_by[form] < 0 or (top >= pairs.first_binding and pairs.worths[top] > 0):  # Packed attributes.
+            starts[count], ends[count] = forms.offsets[form], forms.offsets[form + 1]
+            for at in range(starts[count], ends[count]):
+                worths[count] += pairs.worths[forms.members[at]]
+            count += 1
+    return count, cut_short, forms.members[: forms.offsets[last[0]]], starts, ends, worths
+
+
+@step
+def _list_choices(pairs: Hypotheses, forms: _Forms, search: _Search, pair: int, guided: bool) -> int:
+    """List the forms open to each argument, those nearest the guide first. Return how many; -1 if one has none."""
+    listed, link = 0, pairs.link_offsets[pair]
+    for position in range(pairs.arities[pair]):
+        first = listed
+        while link < pairs.link_offsets[pair + 1] and pairs.links[link, 0] == position:
+            below = pairs.links[link, 2]
+            for form in range(forms.last[below + 1], forms.last[below]):
+                if listed == len(search.choices):
+                    return TOO_MANY
+                at = listed
+                while guided and at > first and forms.agreement[search.choices[at - 1, 0]] < forms.agreement[form]:
+                    search.choices[at, 0], search.choices[at, 1] = search.choices[at - 1, 0], search.choices[at - 1, 1]
+                    at -= 1
+                search.choices[at, 0], search.choices[at, 1] = form, pairs.links[link, 1]
+                listed += 1
+            link += 1
+        if listed == first:
+            return -1
+        search.choice_offsets[position + 1] = listed
+    return listed
+
+
+@step
+def _list_forms(pairs: Hypotheses, forms: _Forms, search: _Search, pair: int, listed: int) -> int:
+    """Record each one-to-one way to choose for the pair's arguments. Return 1; 0 if cut short; or `TOO_MANY`."""
+    arity, own, length = pairs.arities[pair], pairs.predicate_pairs[pair], 0
+    if own:
+        search.trail[0], length = own, 1
+        search.base_pair[pairs.bases[own]] = search.target_pair[pairs.targets[own]] = own + 1
+    position, steps, outcome = 0, _STEPS_PER_CHOICE * (listed + 1), 1
+    search.cursors[0], search.marks[0] = 0, length
+    while position >= 0:
+        while length > search.marks[position]:
+            length -= 1
+            undone = search.trail[length]
+            search.base_pair[pairs.bases[undone]] = search.target_pair[pairs.targets[undone]] = 0
+        if position == arity and forms.last[pair] - forms.last[pair + 1] < MAX_FORMS:
+            if not _record(forms, search, pair, arity, length):
+                return TOO_MANY
+        elif position == arity or steps == 0:
+            outcome = steps = 0
+        elif search.cursors[position] < search.choice_offsets[position + 1]:
+            form, facing = search.choices[search.cursors[position], 0], search.choices[search.cursors[position], 1]
+            search.cursors[position] += 1
+            steps -= 1
+            at, fits = forms.offsets[form], not search.used[facing]
+            while fits and at < forms.offsets[form + 1]:
+                member = forms.members[at]
+                at += 1
+                if search.base_pair[pairs.bases[member]] != member + 1:
+                    fits = search.base_pair[pairs.bases[member]] | search.target_pair[pairs.targets[member]] == 0
+                    if fits:
+                        search.base_pair[pairs.bases[member]] = search.target_pair[pairs.targets[member]] = member + 1
+                        search.trail[length] = member
+                        length += 1
+            if fits:
+                search.used[facing] = 1
+                position += 1
+                search.cursors[position], search.marks[position] = search.choice_offsets[position], length
             continue
+        position -= 1
+        if position >= 0:
+            search.used[search.choices[search.cursors[position] - 1, 1]] = 0
+    if own:
+        search.base_pair[pairs.bases[own]] = search.target_pair[pairs.targets[own]] = 0
+    return outcome
 
-        depth = 0
-        if predicate_pairs[left, right]:
-            trail[0], depth = predicate_pairs[left, right], 1
-            held[0, bases[trail[0]]] = held[1, targets[trail[0]]] = trail[0] + 1
-        position, steps = 0, _STEPS_PER_CHOICE * (listed + 1)
-        cursor[0], marks[0] = 0, depth
-        while position >= 0:
-            while depth > marks[position]:
-                depth -= 1
-                held[0, bases[trail[depth]]] = held[1, targets[trail[depth]]] = 0
-            if position == arity and forms - first_form < MAX_FORMS:
-                start = form_offsets[forms]
-                if start + depth >= room or forms >= room // 2:
-                    return _TOO_MANY, False, 0, members, members, members, worths
-                trail[depth] = pair
-                votes = 0.0
-                for index in range(depth + 1):
-                    member = members[start + index] = trail[index]
-                    if len(guide) and guide[bases[member]] == targets[member]:
-                        votes += 1.0 / (depth + 1)
-                    elif len(guide) and (guide[bases[member]] >= 0 or guided[targets[member]]):
-                        votes -= 1.0
-                if len(guide):
-                    agreement[forms] = votes
-                used_by[forms], form_offsets[forms + 1] = -1, start + depth + 1
-                forms += 1
-                for index in range(arity):
-                    if used_by[choice_forms[cursor[index] - 1]] < 0:
-                        used_by[choice_forms[cursor[index] - 1]] = pair
-            elif position == arity or steps <= 0:
-                cut_short, steps = True, 0
-            elif cursor[position] < choices[position + 1]:
-                choice = cursor[position]
-                cursor[position] += 1
-                steps -= 1
-                fits = not taken[choice_positions[choice]]
-                index, end = form_offsets[choice_forms[choice]], form_offsets[choice_forms[choice] + 1]
-                while fits and index < end:
-                    member = members[index]
-                    index += 1
-                    if held[0, bases[member]] != member + 1:
-                        fits = not (held[0, bases[member]] or held[1, targets[member]])
-                        if fits:
-                            held[0, bases[member]] = held[1, targets[member]] = member + 1
-                            trail[depth] = member
-                            depth += 1
-                if fits:
-                    taken[choice_positions[choice]] = 1
-                    position += 1
-                    cursor[position], marks[position] = choices[position], depth
-                continue
-            position -= 1
-            if position >= 0:
-                taken[choice_positions[cursor[position] - 1]] = 0
-        if depth:
-            held[0, bases[trail[0]]] = held[1, targets[trail[0]]] = 0
-        if steps <= 0 and not len(guide):
-            forms = first_form
-            for form in choice_forms[:listed]:
-                if used_by[form] == pair:
-                    used_by[form] = -1
-        forms_end[pair] = forms
 
-    starts, ends, kernel_worths = np.empty(forms, np.int32), np.empty(forms, np.int32), np.zeros(forms)
-    kernels = 0
-    for form in range(forms):
-        top = members[form_offsets[form + 1] - 1]
-        if used_by[form] < 0 or (top >= first_binding and worths[top] > 0):  # Packed attributes are roots.
-            starts[kernels], ends[kernels] = form_offsets[form], form_offsets[form + 1]
-            for member in members[starts[kernels] : ends[kernels]]:
-                kernel_worths[kernels] += worths[member]
-            kernels += 1
-    return total, cut_short, first_binding, members, starts[:kernels], ends[:kernels], kernel_worths[:kernels]
+@step
+def _record(forms: _Forms, search: _Search, pair: int, arity: int, length: int) -> bool:
+    """Keep the trail as a form of `pair`, if there is room."""
+    form = forms.last[pair]
+    start = forms.offsets[form]
+    if start + length >= len(forms.members) or form == len(forms.taken_by):
+        return False
+    for at in range(length):
+        forms.members[start + at] = search.trail[at]
+    forms.members[start + length], forms.offsets[form + 1], forms.taken_by[form] = pair, start + length + 1, -1
+    forms.last[pair] += 1
+    for position in range(arity):
+        argument = search.choices[search.cursors[position] - 1, 0]
+        if forms.taken_by[argument] < 0:
+            forms.taken_by[argument] = pair
+    return True
+
+
+@step
+def _agreement(pairs: Hypotheses, forms: _Forms, form: int, guide: Ids, guided_targets: Ids) -> float:
+    """Return the share of a form's pairs that the guide holds, less one for each that it rules out."""
+    agreement = 0.0
+    for at in range(forms.offsets[form], forms.offsets[form + 1]):
+        base, target = pairs.bases[forms.members[at]], pairs.targets[forms.members[at]]
+        if guide[base] == target:
+            agreement += 1 / (forms.offsets[form + 1] - forms.offsets[form])
+        elif guide[base] >= 0 or guided_targets[target]:
+            agreement -= 1
+    return agreement

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from wixkb.analogy.annealing import annealed_order
 from wixkb.analogy.comparison import Constraints
-from wixkb.analogy.layout import Ids
-from wixkb.analogy.merge import Chosen, Index, best_merge, index_of, merge_from, pairs_of
-from wixkb.analogy.network import NO_ATTRIBUTES, NO_GUIDE, Floats, Network, build_network
+from wixkb.analogy.layout import Floats, Ids
+from wixkb.analogy.merge import TOLERANCE, Chosen, Index, greedy_starts, index_of, merge_from, pairs_of
+from wixkb.analogy.network import NO_ATTRIBUTES, NO_GUIDE, Network, build_network
 from wixkb.analogy.verdicts import VerdictTable
 from wixkb.cases import Case
 
@@ -17,6 +17,13 @@ _CUTOFF = 0.8
 """An alternative mapping is kept if it scores this share of the best."""
 
 _HEAVY = 4.0
+"""Annealing leaves in place the chosen kernels that are worth this many times the median."""
+_HOPE = 0.4
+"""A greedy merge is repaired if it scores this share of the best so far."""
+_AGREEING = 5
+"""Repairs stop once this many have reached the best score."""
+_ANNEALING_FROM = 32
+"""Fewer kernels than this need no annealing."""
 
 
 class Effort(NamedTuple):
@@ -26,13 +33,11 @@ class Effort(NamedTuple):
     repairs: int
     trials: int
     least_promise: float
-    annealing_from: int
-    """How many kernels make annealing worth its cost."""
     mappings: int
 
 
-THOROUGH = Effort(starts=32, repairs=6, trials=200, least_promise=0.15, annealing_from=64, mappings=3)
-QUICK = Effort(starts=4, repairs=1, trials=20, least_promise=0.4, annealing_from=1000, mappings=1)
+THOROUGH = Effort(starts=64, repairs=16, trials=40, least_promise=0.15, mappings=3)
+QUICK = Effort(starts=8, repairs=1, trials=10, least_promise=0.4, mappings=1)
 
 
 class Found(NamedTuple):
@@ -49,7 +54,7 @@ def search(
     entity_worths: Floats = NO_ATTRIBUTES,
     constraints: Constraints | None = None,
 ) -> list[Found]:
-    """Return the best merges, best first. They leave room for the required pairs, and do not count their worth."""
+    """Return the best merge found, then its alternatives. They leave room for the required pairs, and do not count their worth."""
     guide = NO_GUIDE
     while True:
         net, cut_short = build_network(base, target, table, entity_worths, guide, constraints is not None)
@@ -66,14 +71,26 @@ def search(
 
 
 def _best(net: Network, index: Index, effort: Effort) -> Chosen:
-    score, chosen = best_merge(net, index, effort.starts, effort.repairs, effort.trials, effort.least_promise)
-    if len(net.starts) >= effort.annealing_from and score > 0:
+    """Repair the best greedy merges, and then an annealed one, until enough of them agree on the best score."""
+    best, chosen, agreeing = -1.0, np.zeros(0, np.bool_), 0
+
+    def consider(order: Ids) -> None:
+        nonlocal best, chosen, agreeing
+        score, kernels = merge_from(net, index, order, effort.trials, effort.least_promise)
+        if score > best * (1 + TOLERANCE):
+            best, chosen, agreeing = score, kernels, 0
+        agreeing += score >= best * (1 - TOLERANCE)
+
+    seeds, scores = greedy_starts(net, effort.starts)
+    if not len(seeds):
+        consider(seeds)
+    for start in (-scores.astype(np.float32)).argsort(kind="stable")[: effort.repairs].tolist():
+        if agreeing < _AGREEING and scores[start] >= _HOPE * best:
+            consider(seeds[start : start + 1])
+    if len(net.starts) >= _ANNEALING_FROM and best > 0:
         light = net.kernel_worths[np.count_nonzero(net.kernel_worths) // 2]
-        heavy = np.flatnonzero(chosen & (net.kernel_worths > _HEAVY * light)).astype(np.int32)
-        order = annealed_order(net, heavy, light, 1.0, 1.1, 25)
-        annealed, kernels = merge_from(net, index, order, effort.trials, effort.least_promise)
-        if annealed > score * (1 + 1e-13):
-            return kernels
+        heavy = (chosen & (net.kernel_worths > _HEAVY * light)).nonzero()[0].astype(np.int32)
+        consider(annealed_order(net, heavy, light))
     return chosen
 
 
@@ -91,7 +108,7 @@ def _with_alternatives(net: Network, index: Index, chosen: Chosen, best: Found, 
         other = Found(*pairs_of(net, chosen))
         if not any(np.array_equal(other.partners, earlier.partners) for earlier in found):
             found.append(other)
-    return sorted(found, key=lambda merge: -float(f"{merge.score:.12g}"))
+    return found
 
 
 def _constrained(net: Network, base: Case, target: Case, constraints: Constraints) -> Network:
@@ -111,9 +128,9 @@ def _constrained(net: Network, base: Case, target: Case, constraints: Constraint
         banned |= (left != right) & (left != "") & (right != "")
     if constraints.no_other_entities:
         banned |= ~held & (net.bases < len(base.entities))
-    members = net.members[: net.ends.max(initial=0)]
+
     worths = np.where(held, 0.0, net.worths)
-    bans = np.concatenate([[0], np.cumsum(banned[members])])
+    bans = np.concatenate([[0], np.cumsum(banned[net.members])])
     kept = bans[net.ends] == bans[net.starts]
     return net._replace(
         worths=worths, starts=net.starts[kept], ends=net.ends[kept], kernel_worths=net.kernel_worths[kept]

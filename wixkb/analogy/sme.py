@@ -138,7 +138,18 @@ def _search(comparison: Comparison, constraints: Constraints) -> list[tuple[floa
         items = partners[: len(base.entities) + len(base.heads)].tolist()
         pairs = [(left, right) for left, right in enumerate(items) if right >= 0]
         merges.append((score, with_attributes(comparison, pairs) if packed else pairs))
+    if len(merges) > 1:  # Of equal scores, the first is the one that more of the unmatched structure rests on.
+        merges.sort(key=lambda merge: (-float(f"{merge[0]:.12g}"), -_connections(base, target, merge[1])))
     return merges
+
+
+def _connections(base: Case, target: Case, pairs: list[Pair]) -> int:
+    """Count the argument places that the mapped expressions fill, in both cases."""
+    bases = {left for left, _ in pairs if left >= len(base.entities)}
+    targets = {right for _, right in pairs if right >= len(target.entities)}
+    return sum(map(bases.__contains__, base.arguments.tolist())) + sum(
+        map(targets.__contains__, target.arguments.tolist())
+    )
 
 
 def _settle(comparison: Comparison, constraints: Constraints) -> list[Pair]:
