@@ -76,7 +76,7 @@ def _strip_tint(ink: Ink) -> tuple[Ink, list[TexturedRegion]]:
     size = max(ink.shape)
     square = np.ones((round(0.025 * size) * 2 + 1,) * 2, np.uint8)
     floor = cv2.erode(ink, square)
-    if cv2.countNonZero(cv2.inRange(floor, 20, 190)) < SMALLEST_REGION * size**2:  # type: ignore[call-overload]
+    if cv2.countNonZero(cv2.inRange(floor, 20, 190)) < SMALLEST_REGION * size**2:
         return ink, []
     tint = cv2.dilate(floor, square)
     pale = (tint >= 20) & (tint <= 190)
@@ -108,7 +108,7 @@ def _strip_dots(ink: Ink) -> tuple[Ink, list[TexturedRegion]]:
             regions.append(
                 TexturedRegion("Dotted", cv2.convexHull(centres[dots].astype(np.float32))[:, 0].astype(float))
             )
-    return (ink * ~_grown(rubbed[marks], 1.5) if regions else ink), regions
+    return (ink * ~_grown(np.take(rubbed, marks), 1.5) if regions else ink), regions
 
 
 def _in_single_file(points: NDArray[np.float64]) -> bool:
@@ -244,11 +244,11 @@ def _grown(mask: Mask, radius: float) -> Mask:
 def _touching(mask: Mask, seed: Mask) -> Mask:
     """Return the connected pieces of `mask` that overlap `seed`."""
     count, pieces = cv2.connectedComponents(mask.view(np.uint8), connectivity=4)
-    return (np.bincount(pieces[seed & mask], minlength=count) > 0)[pieces]
+    return np.take(np.bincount(pieces[seed & mask], minlength=count) > 0, pieces)
 
 
 def _inked_share(border: Mask, inked: Mask, within: float) -> float:
-    return np.count_nonzero(border & _grown(inked, within)) / max(np.count_nonzero(border), 1)
+    return float(_grown(inked, within)[border].mean()) if border.any() else 0.0
 
 
 def _filled(shape: tuple[int, ...], polygon: NDArray[np.float64]) -> Mask:

@@ -4,18 +4,20 @@ from bisect import bisect
 
 from wixkb.sketch.parts.decomposition import Decomposition
 
-_THRESHOLDS = {
-    "eccentricity": (0.36, 0.52),
-    "compactness": (0.52, 0.73),
-    "circularity": (0.26, 0.38),
-    "ellipsity": (0.13, 0.22),
-    "convexity": (0.974, 0.995),
-    "solidity": (0.86, 0.96),
+_RISING, _FALLING = ("Low", "Medium", "High"), ("High", "Medium", "Low")
+# Circularity and ellipsity are measured as a departure, so a circle has the least and is called `HighCircularity`.
+_SCALES = {
+    "eccentricity": ((0.35, 0.7), _RISING),
+    "compactness": ((0.2, 0.6), _RISING),
+    "circularity": ((0.08, 0.42), _FALLING),
+    "ellipsity": ((0.07, 0.3), _FALLING),
+    "convexity": ((0.9, 0.98), _RISING),
+    "solidity": ((0.45, 0.85), _RISING),
 }
 _AREA_SHARES = (0.15, 0.35)
 _ORIENTATIONS = ("Horizontal", "Rising", "Vertical", "Falling")
 
-ATTRIBUTES = (*_THRESHOLDS, "orientation", "area_size")
+ATTRIBUTES = (*_SCALES, "orientation", "area_size")
 DEFAULT_ATTRIBUTES = ("eccentricity", "convexity", "solidity", "orientation", "area_size")
 
 
@@ -29,5 +31,6 @@ def qualities(decomposition: Decomposition, attribute: str) -> list[str]:
         roots = sum(part.measures.area for part in parts if part.parent is None)
         shares = (part.measures.area / (whole[part.parent] if part.parent else roots) for part in parts)
         return [f"{('Small', 'Medium', 'Large')[bisect(_AREA_SHARES, share)]}AreaSize" for share in shares]
-    names = [level + attribute.title() for level in ("Low", "Medium", "High")]
-    return [names[bisect(_THRESHOLDS[attribute], getattr(part.measures, attribute))] for part in parts]
+    thresholds, levels = _SCALES[attribute]
+    names = [level + attribute.title() for level in levels]
+    return [names[bisect(thresholds, getattr(part.measures, attribute))] for part in parts]

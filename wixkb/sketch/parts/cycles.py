@@ -34,7 +34,7 @@ def find_cycles(strokes: Strokes, radius: int) -> list[Cycle]:
     """
     page = cv2.dilate(strokes.skeleton, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2))
     if strokes.solid is not None:
-        page |= strokes.solid
+        page = cv2.bitwise_or(page, strokes.solid)
     contours, tree = cv2.findContours(page, cv2.RETR_TREE, cv2.CHAIN_APPROX_NONE)
     areas = [cv2.contourArea(contour, oriented=True) for contour in contours]
     cycles: list[Cycle] = []
@@ -54,4 +54,4 @@ def _is_filled(contour: NDArray[np.int32], solid: NDArray[np.uint8] | None) -> b
     if solid is None:
         return False
     inside = cv2.fillPoly(np.zeros_like(solid), [contour], 1)
-    return 2 * cv2.countNonZero(inside & solid) > cv2.countNonZero(inside)
+    return 2 * cv2.countNonZero(cv2.bitwise_and(inside, solid)) > cv2.countNonZero(inside)

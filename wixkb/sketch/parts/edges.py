@@ -1,5 +1,6 @@
 """Edges and junctions: the graph of a skeleton."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +18,7 @@ class Edges(NamedTuple):
     """Edge `k` is `points[offsets[k]:offsets[k + 1]]`."""
 
     def lines(self) -> list[NDArray[np.int32]]:
-        offsets = self.offsets.tolist()
-        return [self.points[start:stop, :2] for start, stop in zip(offsets, offsets[1:], strict=False)]
+        return [self.points[start:stop, :2] for start, stop in pairwise(self.offsets.tolist())]
 
     def junctions(self) -> NDArray[np.int32]:
         return np.unique(self.points[self.points[:, 2] > 2, :2], axis=0)
@@ -39,7 +39,7 @@ def trace(skeleton: NDArray[np.uint8]) -> Edges:
 def _trace(pixels: NDArray[np.uint8], width: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     around = (-width, 1 - width, 1, width + 1, width, width - 1, -1, -width - 1)
     links, branches = np.zeros(len(pixels), np.int32), np.zeros(len(pixels), np.int32)
-    inked, count = np.empty(len(pixels), np.int32), 0
+    inked, count = np.empty(len(pixels), np.int64), 0
     for pixel in range(len(pixels)):
         if pixels[pixel]:
             inked[count] = pixel
@@ -56,7 +56,7 @@ def _trace(pixels: NDArray[np.uint8], width: int) -> tuple[NDArray[np.int32], ND
         for start in inked[:count]:
             dot = branches[start] == 0 and loops == 0
             while dot or (links[start] and (loops or branches[start] != 2)):
-                pixel, dot = np.int64(start), False
+                pixel, dot = int(start), False
                 while True:
                     points[used, 0], points[used, 1], points[used, 2] = pixel % width, pixel // width, branches[pixel]
                     used += 1

@@ -11,7 +11,7 @@ from wixkb.cases.ontology import ontology
 from wixkb.errors import WixkbError
 from wixkb.sketch.parts.attributes import ATTRIBUTES, DEFAULT_ATTRIBUTES, qualities
 from wixkb.sketch.parts.decomposition import Decomposition, Part, decompose
-from wixkb.sketch.parts.relations import is_above, is_left_of, side_of, topology
+from wixkb.sketch.parts.relations import is_above, is_left_of, place_in, side_of, topology
 
 _KINDS = {"outline": "Outline", "hole": "Hole", "segment": "EdgeCycleSegment"}
 
@@ -45,17 +45,20 @@ def part_facts(decomposition: Decomposition, attributes: Sequence[str] = DEFAULT
             raise WixkbError(f"There is no attribute {attribute!r}. Choose from {', '.join(ATTRIBUTES)}.")
         values = qualities(decomposition, attribute)
         facts += [("isa", part.name, value) for part, value in zip(parts, values, strict=True)]
-    return [*facts, *relation_facts(decomposition)]
+    return [*facts, *_relations(decomposition)]
 
 
-def relation_facts(decomposition: Decomposition) -> Iterator[Term]:
+def _relations(decomposition: Decomposition) -> Iterator[Term]:
     for first, second, closure in decomposition.joins:
-        for segment, other in ((first, second), (second, first)):
-            yield ("segmentsConnectToViaEdge", (f"{side_of(segment, closure)}EdgeFn", segment.name), other.name)
+        # Stated once, from the segment that a reader meets first: twice, it would outweigh all other facts.
+        first, second = sorted((first, second), key=lambda segment: segment.measures.x + 2 * segment.measures.y)
+        yield ("segmentsConnectToViaEdge", ("ClosureEdgeFn", first.name), second.name)
+        yield (f"joinsAt{side_of(first, closure)}", first.name, second.name)
+        yield (f"joinsAt{side_of(second, closure)}", second.name, first.name)
     yield from _positions(decomposition.children_of(None))
     for cycle in decomposition.cycles:
         segments, children = decomposition.segments_of(cycle), decomposition.children_of(cycle)
-        yield from (("segmentOf", segment.name, cycle.name) for segment in segments)
+        yield from ((f"in{place_in(part, cycle)}Of", part.name, cycle.name) for part in (*segments, *children))
         yield from (("childCycleOf", child.name, cycle.name) for child in children)
         yield from _positions(segments)
         yield from _positions(children)

@@ -1,6 +1,7 @@
 """Spatial relations between parts: position, the side on which segments meet, and RCC8."""
 
 import math
+from bisect import bisect
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,15 +11,26 @@ from wixkb.sketch.parts.decomposition import Part
 from wixkb.sketch.parts.segments import Polygon
 
 SIDES = ("Right", "LowerRight", "Bottom", "LowerLeft", "Left", "UpperLeft", "Top", "UpperRight")
+PLACES = ("UpperLeft", "Top", "UpperRight", "Left", "Middle", "Right", "LowerLeft", "Bottom", "LowerRight")
 
 
 def is_above(upper: Part, lower: Part) -> bool:
-    """Say whether each part's centroid is clear of the other part, the first one's on the upper side."""
-    return upper.measures.y < lower.measures.top and upper.measures.bottom < lower.measures.y
+    """Say whether the first lies over the second: some of it directly, and with each centroid clear of the other."""
+    a, b = upper.measures, lower.measures
+    return a.y < b.top and a.bottom < b.y and a.left < b.right and b.left < a.right
 
 
 def is_left_of(left: Part, right: Part) -> bool:
-    return left.measures.x < right.measures.left and left.measures.right < right.measures.x
+    a, b = left.measures, right.measures
+    return a.x < b.left and a.right < b.x and a.top < b.bottom and b.top < a.bottom
+
+
+def place_in(part: Part, whole: Part) -> str:
+    """Return which of the nine `PLACES` of the whole's bounding box holds the part's centroid."""
+    a, b = part.measures, whole.measures
+    column = bisect((0.4, 0.6), (a.x - b.left) / (b.right - b.left or 1))
+    row = bisect((0.36, 0.64), (a.y - b.top) / (b.bottom - b.top or 1))
+    return PLACES[3 * row + column]
 
 
 def side_of(segment: Part, closure: NDArray[np.float64]) -> str:

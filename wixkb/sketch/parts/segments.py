@@ -3,6 +3,7 @@
 Polygons are rows of (x, y) with y pointing down, and run clockwise as seen on the page.
 """
 
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,6 +14,7 @@ from wixkb.compiled import kernel
 Polygon: TypeAlias = NDArray[np.float64]
 
 MEAN_ANGLE = 3.05
+"""The paper says "sum", but that would make its limit on the sharper angle redundant."""
 SHARPER_ANGLE = 2.85
 LONGEST_CLOSURE = 1 / 6
 CLOSURE_RANGE = 1 / 20
@@ -20,9 +22,9 @@ SMALLEST_SEGMENT = 0.05
 """As a share of the cycle's area."""
 MOST_CLOSURES = 9
 STEP = 1 / 32
+"""The distance between the points of an outline, as a fraction of the drawing's size."""
 ARM = 4
 """The angle at a point is that between the points this many steps before and after it."""
-BOTH = 0
 
 
 class Segmentation(NamedTuple):
@@ -43,12 +45,9 @@ def segment(outline: Polygon) -> Segmentation:
     """Cut an evenly spaced outline at its closures. One that has none is its own only segment."""
     axis, opposite = _medial_axis(outline)
     angles = _outer_angles(outline, min(ARM, len(outline) // 8))
-    cuts = _closures(
-        outline, opposite, angles, 2 * MEAN_ANGLE, SHARPER_ANGLE, LONGEST_CLOSURE, CLOSURE_RANGE, BOTH, MOST_CLOSURES
-    )
+    cuts = _closures(outline, opposite, angles, 2 * MEAN_ANGLE)
     points, offsets, around = _cut(outline, cuts)
-    bounds = offsets.tolist()
-    segments = [points[start:stop] for start, stop in zip(bounds, bounds[1:], strict=False)]
+    segments = [points[start:stop] for start, stop in pairwise(offsets.tolist())]
     joins = [(closure + 1, outer, closure) for closure, outer in enumerate(around.tolist())]
     # The fifth constraint: a small segment that leads nowhere else is dropped.
     meeting = [end for join in joins for end in join[:2]]
@@ -123,15 +122,7 @@ def _outer_angles(outline: Polygon, arm: int) -> NDArray[np.float64]:
 
 @kernel
 def _closures(
-    outline: Polygon,
-    opposite: NDArray[np.int64],
-    angles: NDArray[np.float64],
-    angle_sum: float,
-    sharper: float,
-    longest: float,
-    reach: float,
-    both: int,
-    most: int,
+    outline: Polygon, opposite: NDArray[np.int64], angles: NDArray[np.float64], angle_sum: float
 ) -> NDArray[np.int64]:
     """Choose pairs of points under the paper's first four constraints, smallest angle sum first."""
     n = len(outline)
@@ -139,11 +130,11 @@ def _closures(
     sums = np.empty(n)
     for i in range(n):
         j = opposite[i]
-        short = np.hypot(outline[i, 0] - outline[j, 0], outline[i, 1] - outline[j, 1]) < longest * perimeter
-        fit = short and min(angles[i], angles[j]) < sharper and 2 < abs(i - j) < n - 2
+        short = np.hypot(outline[i, 0] - outline[j, 0], outline[i, 1] - outline[j, 1]) < LONGEST_CLOSURE * perimeter
+        fit = short and min(angles[i], angles[j]) < SHARPER_ANGLE and 2 < abs(i - j) < n - 2
         sums[i] = angles[i] + angles[j] if fit else angle_sum
-    cuts = np.empty((most, 2), np.int64)
-    for found in range(most):
+    cuts = np.empty((MOST_CLOSURES, 2), np.int64)
+    for found in range(MOST_CLOSURES):
         best = 0
         for i in range(n):
             if sums[i] < sums[best]:
@@ -155,12 +146,9 @@ def _closures(
         for i in range(n):
             j = opposite[i]
             crossing = (a < i < b and not a <= j <= b) or (a < j < b and not a <= i <= b)
-            near = 0
             for end in (i, j):
-                apart = min(abs(end - a), n - abs(end - a), abs(end - b), n - abs(end - b))
-                near += apart < reach * n
-            if crossing or near > both:
-                sums[i] = angle_sum
+                if crossing or min(abs(end - a), n - abs(end - a), abs(end - b), n - abs(end - b)) < CLOSURE_RANGE * n:
+                    sums[i] = angle_sum
     return cuts
 
 

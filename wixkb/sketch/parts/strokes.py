@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.compiled import kernel
+from wixkb.ink import STROKE_LEVEL
 from wixkb.sketch.parts.edges import trace
 from wixkb.sketch.thinning import thin
 
@@ -19,7 +20,6 @@ GAP_BETWEEN_STROKES = 0.07
 LOOP_PER_GAP = 9
 """A gap is bridged only if the loop that it closes is this many times as long."""
 MOST_GAPS = 200
-INK_LEVEL = 110
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +45,8 @@ def find_strokes(ink: NDArray[np.uint8], *, closed_only: bool) -> Strokes:
     page = cv2.resize(ink, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC) if scale > 1 else ink
     size = max(page.shape)
     margin = round(MARGIN * size)
-    inked = (page > min(INK_LEVEL, page.max() // 2)).view(np.uint8)
-    mask = np.asarray(cv2.copyMakeBorder(inked, margin, margin, margin, margin, cv2.BORDER_CONSTANT))
+    inked = (page > min(STROKE_LEVEL, page.max() // 2)).view(np.uint8)
+    mask = np.asarray(cv2.copyMakeBorder(inked, margin, margin, margin, margin, cv2.BORDER_CONSTANT), np.uint8)
     skeleton = thin(mask)
     solid = _solid_regions(mask, skeleton, size)
     _trim(skeleton, *trace(skeleton), OVERSHOOT * size)
