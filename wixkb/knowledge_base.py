@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any, Self
 
@@ -28,6 +29,9 @@ from wixkb.store.pools import StoredMemory
 
 if TYPE_CHECKING:
     from wixkb.scenes import SceneMemory, SeenPage
+    from wixkb.store.exchange import Exchange
+    from wixkb.store.importing import Import, Imported
+    from wixkb.store.queries import QueryResponse
 
 _BATCH = 2048
 
@@ -58,6 +62,8 @@ class KnowledgeBase:
         self.close()
 
     def close(self) -> None:
+        if "_exchange" in vars(self):
+            self._exchange.queries.stop()
         self.database.close()
         self._workers.close()
 
@@ -122,7 +128,10 @@ class KnowledgeBase:
         """Erase a label's examples, or one example by its id, with all that was learned from them. Returns how many."""
         if (label is None) == (example is None):
             raise WixkbError("Say what to forget: a label or an example, and not both.")
-        with self.database.writing() as connection:
+        from wixkb.store.cache import forgetting
+        from wixkb.store.facts import following_examples
+
+        with forgetting(self.database) as connection, following_examples(connection):
             if example is None:
                 stored = example_table.find_label(connection, str(label))
                 count = example_table.delete_examples(connection, label=stored)
@@ -133,12 +142,13 @@ class KnowledgeBase:
             self._replay(
                 connection, [stored], lambda settings: settings.renaming(stored, None) if is_gone else settings
             )
-        self.database.erase_traces()
         return count
 
     def rename(self, label: Label, new_label: Label) -> None:
         """Give a label another name. If that is taken, the two become one."""
-        with self.database.writing() as connection:
+        from wixkb.store.facts import following_examples
+
+        with self.database.writing() as connection, following_examples(connection):
             old = example_table.find_label(connection, str(label))
             new = example_table.relabel(connection, old, str(new_label))
 
@@ -191,6 +201,57 @@ class KnowledgeBase:
         from wixkb.scenes import SceneMemory
 
         return SceneMemory(self.database)
+
+    # Queries, facts and files
+
+    def query(self, sparql: str, **options: Any) -> Any:
+        """Answer SPARQL: a list of rows of rdflib terms for SELECT, a bool for ASK, or else an rdflib graph.
+
+        `infer=False` leaves out what follows from `genls`, inverses and `genlMt`; `timeout` is in seconds.
+        """
+        from wixkb.store.results import as_rdflib
+
+        return as_rdflib(self.query_response(sparql, rows_format="json", graph_format="nt", **options))
+
+    def query_response(self, sparql: str, **options: Any) -> "QueryResponse":
+        """Answer SPARQL in one of the W3C's formats. The options are those of `Queries.run`."""
+        return self._exchange.queries.run(sparql, **options)
+
+    def export(
+        self, path: str | os.PathLike[str], *, microtheory: str | None = None, progress: Progress = silent
+    ) -> None:
+        """Write everything, or one microtheory, in the format that the extension names."""
+        self._exchange.export(Path(path), microtheory, progress)
+
+    def import_(self, *files: "str | os.PathLike[str] | Import", microtheory: str | None = None) -> "Imported":
+        """Merge exports, RDF, KRF, KIF or other knowledge bases: all of them or none. Returns how much was new."""
+        from wixkb.store.importing import read_import
+
+        return read_import(files, microtheory).store(self.database, self.restore)
+
+    def add_fact(self, fact: str, microtheory: str = "BaseKB") -> bool:
+        """Add a fact such as `(genls cat animal)`, and say whether it was new."""
+        from wixkb.store.importing import read_typed_facts
+
+        return bool(self.import_(read_typed_facts([fact], microtheory)).facts)
+
+    def retract_fact(self, fact: str, microtheory: str | None = None) -> None:
+        """Remove a fact that was added or imported, from one microtheory or from all."""
+        self._exchange.retract(fact, microtheory)
+
+    def facts(self, microtheory: str | None = None) -> list[tuple[str, str]]:
+        """Return each fact that was added or imported, after its microtheory."""
+        return self._exchange.facts(microtheory)
+
+    def microtheory(self, name: str) -> Case:
+        """Return the facts stated in a microtheory as a case, to match like any other."""
+        return self._exchange.microtheory(name)
+
+    @cached_property
+    def _exchange(self) -> "Exchange":
+        from wixkb.store.exchange import Exchange
+
+        return Exchange(self.database, self.memory)
 
     # Looking inside
 

@@ -37,7 +37,7 @@ _NUMBER = re.compile(
     r"[+-]?(?:(?P<integer>\d+)|(?P<decimal>\d*\.\d+)|(?P<double>(?:\d+\.?\d*|\.\d+)[eE][+-]?\d+))", re.ASCII
 )
 _ATOM = re.compile(r'[^\s();"|\x00-\x1f]+|\|[^|\x00-\x1f]*\|')
-_UNSAFE_IN_IRI = re.compile(r"[^\w.~-]")
+_UNSAFE_IN_IRI = re.compile(r"[^\w.~-]|\.\Z")  # rdflib cannot read a prefixed name that ends in a full stop.
 _UNSAFE_IN_STRING = re.compile(r"[\x00-\x08\x0b-\x1f]")
 _LITERAL_FN, _ESCAPED_FN = "wix:LiteralFn", "wix:PercentEncodedFn"
 
@@ -48,7 +48,7 @@ def escape(name: str) -> str:
     >>> escape("café au lait/2")
     'café%20au%20lait%2F2'
     """
-    return _UNSAFE_IN_IRI.sub(lambda unsafe: quote(unsafe[0], safe=""), name)
+    return _UNSAFE_IN_IRI.sub(lambda unsafe: "".join(f"%{byte:02X}" for byte in unsafe[0].encode()), name)
 
 
 def term_node(name: str) -> Node:

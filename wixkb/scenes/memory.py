@@ -84,12 +84,12 @@ class SceneMemory:
 
     def forget(self, scene: str) -> int:
         """Remove a scene, and return how many sightings it had."""
-        with self._database.writing() as connection:
+        from wixkb.store.cache import forgetting
+
+        with forgetting(self._database) as connection:
             with self._current() as dictionary:
                 _number_of(dictionary, scene)
-            count = stored.delete_sightings(connection, scene)
-        self._database.erase_traces()
-        return count
+            return stored.delete_sightings(connection, scene)
 
     def identify(
         self, words: str | Iterable[str], *, method: Method = "default", complete: bool = False, limit: int | None = 10

@@ -1,7 +1,9 @@
 """The facts that users import or add. Each is held as one triple if one can say it, and else as an s-expression."""
 
+import re
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import cast
 
 from wixkb.cases import Term, format_term
@@ -39,9 +41,21 @@ def retract(connection: sqlite3.Connection, fact: Fact, microtheory: Node | None
     return connection.execute(query, (fact, microtheory)).rowcount
 
 
-def retract_mentions(connection: sqlite3.Connection, text: str) -> None:
-    """Remove every fact that contains `text`, such as the id of an example that is being forgotten."""
-    connection.execute("DELETE FROM facts WHERE instr(fact, ?)", (text,))
+@contextmanager
+def following_examples(connection: sqlite3.Connection) -> Iterator[None]:
+    """Keep facts about examples in step with a block: they go with a forgotten example, and follow a renamed one."""
+    ids = "SELECT position, id FROM examples"
+    before = dict(connection.execute(ids))
+    yield
+    after = dict(connection.execute(ids))
+    mentions = "\n".join(fact for (fact,) in connection.execute("SELECT fact FROM facts WHERE instr(fact, 'example:')"))
+    mentioned = set(re.findall("example:([0-9a-f]+)", mentions)) - set(after.values())
+    for position, old in before.items():
+        if old in mentioned and position in after:
+            renaming = "UPDATE OR REPLACE facts SET fact = replace(fact, :old, :new) WHERE instr(fact, :old)"
+            connection.execute(renaming, {"old": old, "new": after[position]})
+        elif old in mentioned:
+            connection.execute("DELETE FROM facts WHERE instr(fact, ?)", (old,))
 
 
 def by_microtheory(connection: sqlite3.Connection) -> dict[Node, list[Fact]]:
@@ -50,6 +64,10 @@ def by_microtheory(connection: sqlite3.Connection) -> dict[Node, list[Fact]]:
     for microtheory, fact in connection.execute("SELECT microtheory, fact FROM facts ORDER BY position"):
         facts.setdefault(microtheory, []).append(fact)
     return facts
+
+
+def microtheories(connection: sqlite3.Connection) -> list[Node]:
+    return [name for (name,) in connection.execute("SELECT DISTINCT microtheory FROM facts")]
 
 
 def links(connection: sqlite3.Connection) -> list[Triple]:

@@ -1,4 +1,4 @@
-"""The SPARQL index: a disposable cache of the RDF view, in the user's private cache folder.
+"""The SPARQL index: a disposable cache of the RDF view.
 
 Each revision of a knowledge base has a snapshot of its own, which never changes once it has its name, so any number
 of processes can read it. The next snapshot starts as hard links to the last, and takes only the graphs that changed.
@@ -8,16 +8,12 @@ The default graph holds each triple of the named graphs once, so that a plain pa
 import json
 import os
 import shutil
-import tempfile
-import weakref
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
-import platformdirs
-from filelock import FileLock
 from pyoxigraph import BlankNode, NamedNode, Quad, RdfFormat, Store, parse
 
 from wixkb import __version__
@@ -26,62 +22,51 @@ from wixkb.cases.rdf import digest, with_twins
 from wixkb.errors import WixkbError
 from wixkb.progress import Progress, silent
 from wixkb.resources import resource_folder
+from wixkb.store.cache import index_folder, index_locked
 from wixkb.store.database import Database
 from wixkb.store.graphs import Graph, as_file, as_nquads
 
-_VERSIONS, _OWNER = "graph-versions.json", "knowledge-base"
+_VERSIONS = "graph-versions.json"
 _MOST_GRAPHS_TO_PATCH = 200  # Removing quads is slow: beyond this, and a quarter of all, a fresh start is quicker.
 _LARGEST_TRANSACTION = 1_000_000  # Bytes of N-Quads.
 
 
-class Index:
-    """The snapshots of one knowledge base. `graphs(infer)` lists what they should hold."""
+class Scope(NamedTuple):
+    """What a query sees besides the stated facts about parts. Each scope has snapshots of its own."""
 
-    def __init__(self, database: Database, graphs: Callable[[bool], list[Graph]]) -> None:
+    infer: bool
+    fragments: bool
+
+
+class Index:
+    """The snapshots of one knowledge base. `graphs(scope)` lists what they should hold."""
+
+    def __init__(self, database: Database, graphs: Callable[[Scope], list[Graph]]) -> None:
         self._database = database
         self._graphs = graphs
-        lasting = _lasting_folder(database.path)
-        self._folder = lasting or Path(tempfile.mkdtemp(prefix="wixkb-index-"))
-        self.close = weakref.finalize(self, _remove, None if lasting else self._folder)
 
-    def snapshot(self, *, infer: bool, progress: Progress = silent) -> Path:
+    def snapshot(self, scope: Scope, progress: Progress = silent) -> Path:
         """Return the folder of a store that reflects the last write, bringing it up to date first if need be."""
-        if (folder := self._snapshot_folder(infer)).is_dir():
+        if (folder := self._snapshot_folder(scope)).is_dir():
             return folder
         try:
-            with self._locked(), self._database.reading():
-                if not (folder := self._snapshot_folder(infer)).is_dir():
-                    self._build(folder, self._graphs(infer), progress)
+            with index_locked(self._database), self._database.reading():
+                if not (folder := self._snapshot_folder(scope)).is_dir():
+                    self._build(folder, self._graphs(scope), progress)
         except OSError as error:
             raise WixkbError(
-                f"The query index cannot be written in {self._folder} ({error}). Check that the disk has room."
+                f"The query index cannot be written in {folder.parent} ({error}). Check that the disk has room."
             ) from error
         return folder
 
-    @contextmanager
-    def erased(self) -> Iterator[None]:
-        """Remove every snapshot, and let no process build another until the block ends."""
-        with self._locked():
-            for snapshot in [entry for entry in self._folder.iterdir() if entry.is_dir()]:
-                shutil.rmtree(snapshot)
-            yield
-
-    @contextmanager
-    def _locked(self) -> Iterator[None]:
-        _remove_orphans()
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with FileLock(self._folder / "lock"):
-            if self._database.path is not None and not (self._folder / _OWNER).exists():
-                (self._folder / _OWNER).write_bytes(os.fsencode(self._database.path.resolve()))
-            yield
-
-    def _snapshot_folder(self, infer: bool) -> Path:
-        return self._folder / f"{'inferred' if infer else 'stated'}-{_software_version()}-{self._database.revision}"
+    def _snapshot_folder(self, scope: Scope) -> Path:
+        variant = ("inferred" if scope.infer else "stated") + "+fragments" * scope.fragments
+        return index_folder(self._database) / f"{variant}-{_software_version()}-{self._database.revision}"
 
     def _build(self, folder: Path, graphs: list[Graph], progress: Progress) -> None:
         variant, software, _ = folder.name.split("-")
-        earlier = list(self._folder.glob(f"{variant}-*"))
-        draft = self._folder / "draft"
+        earlier = list(folder.parent.glob(f"{variant}-*"))
+        draft = folder.parent / "draft"
         versions = {graph.name: graph.version for graph in graphs}
         try:
             _remove(draft)
@@ -95,32 +80,8 @@ class Index:
                 _remove(leftover)
 
 
-def _cache_folder() -> Path:
-    return platformdirs.user_cache_path("wixkb") / "indexes"
-
-
-def _lasting_folder(path: Path | None) -> Path | None:
-    """Return where a knowledge base's snapshots outlast this process, if they can."""
-    with suppress(OSError):
-        if path is not None:
-            _cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-            if os.access(_cache_folder(), os.W_OK):
-                return _cache_folder() / digest(str(path.resolve()))
-    return None
-
-
-def _remove_orphans() -> None:
-    """Remove the indexes of knowledge bases that have been deleted or moved."""
-    for owner in _cache_folder().glob(f"*/{_OWNER}"):
-        with suppress(OSError):
-            path = os.fsdecode(owner.read_bytes())
-            if path and not Path(path).exists():
-                _remove(owner.parent)
-
-
-def _remove(folder: Path | None) -> None:
-    if folder is not None:
-        shutil.rmtree(folder, ignore_errors=True)
+def _remove(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 @cache

@@ -1,19 +1,22 @@
 """Running SPARQL in worker processes, so that a runaway query costs only itself."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
 import time
 import weakref
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from wixkb.cases.nodes import PREFIXES
+from wixkb.cases.ontology import ontology
 from wixkb.errors import WixkbError
 from wixkb.progress import Progress, silent
-from wixkb.store.index import Index
+from wixkb.store.index import Index, Scope
 
 DEFAULT_SECONDS = 30.0
 MAX_SECONDS = 1_000_000
@@ -48,17 +51,23 @@ class Queries:
         rows_format: RowsFormat = "json",
         graph_format: GraphFormat = "ttl",
         infer: bool = True,
+        fragments: bool = False,
         timeout: float = DEFAULT_SECONDS,
         progress: Progress = silent,
     ) -> QueryResponse:
-        """Return the answer to a query. `timeout` is in seconds, and leaves out the time taken to update the index."""
+        """Return the answer to a query. `timeout` is in seconds, and leaves out the time taken to update the index.
+
+        Edge fragments multiply the triples several times over, so a query sees them only if it names one of their
+        terms or asks for `fragments`.
+        """
         if not 0 < timeout <= MAX_SECONDS:
             raise WixkbError(f"The time limit is {timeout}. Give a number of seconds above 0, up to {MAX_SECONDS:,}.")
         if len(query) > MAX_QUERY_CHARACTERS:
             raise WixkbError(f"The query has over {MAX_QUERY_CHARACTERS:,} characters. Import the data in it instead.")
         request = {"query": query, "prefixes": PREFIXES, "rows_format": rows_format, "graph_format": graph_format}
+        scope = Scope(infer, fragments or _names_fragments(query))
         for _ in range(_ATTEMPTS):
-            snapshot = self._index.snapshot(infer=infer, progress=progress)
+            snapshot = self._index.snapshot(scope, progress)
             header, body = self._ask({**request, "index": str(snapshot), "seconds": timeout})
             if "refused" in header:
                 raise WixkbError(header["refused"])
@@ -68,7 +77,7 @@ class Queries:
         raise WixkbError(f"The query index cannot be read ({header['broken']}). Check the disk, then try again.")
 
     def stop(self) -> None:
-        """End the idle workers, which hold the index's files open."""
+        """End the idle workers."""
         idle, self._idle = self._idle, []
         for worker in idle:
             worker.stop()
@@ -90,6 +99,17 @@ class Queries:
                 worker.stop()
             return worker
         return _Worker()
+
+
+def _names_fragments(query: str) -> bool:
+    return not _fragment_terms().isdisjoint(re.findall(r":(\w+)", query))
+
+
+@cache
+def _fragment_terms() -> set[str]:
+    terms = {"EdgeFragment", "nextFragment", "fragmentOf"}
+    families = {name for name, term in ontology().items() if "EdgeFragment" in term.parents}
+    return terms | families | {name for name, term in ontology().items() if families.intersection(term.parents)}
 
 
 class _Worker:

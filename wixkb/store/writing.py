@@ -24,6 +24,7 @@ _XML_SYNTAX_NAMES = {
     f"<{RDF}{name}>"
     for name in ("RDF", "Description", "ID", "about", "parseType", "resource", "li", "nodeID", "datatype")
 }
+_PREFIXES = {prefix: start for prefix, start in PREFIXES.items() if prefix != "wixkb"}  # Scenes have odd names.
 _KEEP_ALL = "Use .trig to keep everything."
 
 
@@ -75,7 +76,7 @@ def _write_rdf(file: IO[bytes], graphs: Iterable[Graph], syntax: RdfFormat) -> l
         file.writelines(text.encode() for text in texts())
     else:
         output = _CarriageReturnsEscaped(file) if syntax == RdfFormat.RDF_XML else file
-        prefixes = {} if syntax == RdfFormat.JSON_LD else PREFIXES
+        prefixes = {} if syntax == RdfFormat.JSON_LD else _PREFIXES
         serialize(parse(as_file(texts()), RdfFormat.N_QUADS, lenient=True), output, syntax, prefixes=prefixes)
     return unwritten
 
