@@ -1,8 +1,11 @@
 import json
 import sys
 
+import cv2
+import numpy as np
 import pytest
 
+from wixkb import KnowledgeBase
 from wixkb.cli import main
 
 
@@ -60,3 +63,17 @@ def test_a_bad_table_or_a_question_creates_no_file(run, tmp_path):
     assert run("identify", "new", "sink")[0] == 1
     assert run("learn", "new")[0] == 2
     assert not (tmp_path / "new").exists()
+
+
+def test_see(run):
+    ring = cv2.circle(np.full((200, 200), 255, np.uint8), (100, 100), 55, 0, 4)
+    corners = np.array([(100, 35), (140, 80), (100, 165), (60, 80)])
+    kite = cv2.polylines(np.full((200, 200), 255, np.uint8), [corners], True, 0, 4)
+    cv2.imwrite("page.png", np.hstack([kite, ring]))
+    assert "no drawings yet" in run("see", "kb", "page.png")[2]
+    with KnowledgeBase("kb") as kb:
+        kb.learn([kite, ring, ring], ["kite", "apple", "ball"])
+    page = json.loads(run("see", "kb", "page.png", "--json")[1])
+    assert page["scenes"][0]["scene"] == "playground"
+    assert [(seen["label"], seen["box"][0] // 200) for seen in page["objects"]] == [("kite", 0), ("ball", 1)]
+    assert "playground" in run("see", "kb", "page.png")[1]

@@ -36,3 +36,10 @@ def test_with_no_known_label_there_is_no_scene(everyday):
 def test_scores_that_are_not_probabilities_are_refused(everyday, drawing):
     with pytest.raises(WixkbError, match="probabilities"):
         everyday.rerank([drawing])
+
+
+def test_a_doubtful_twin_gives_way_but_a_crowd_does_not(memory):
+    memory.learn("orchard", ["tree", "ladder"])
+    sure, doubtful = {"tree": 1.0}, {"tree": 0.55, "ladder": 0.45}
+    assert memory.rerank([sure, doubtful]).objects[-1].label == "ladder"
+    assert memory.rerank([sure] * 200 + [doubtful]).objects[-1].label == "tree"

@@ -11,6 +11,8 @@ from wixkb.scenes.identification import Candidate, candidates
 from wixkb.scenes.scoring import probabilities, score_scenes, winners
 
 _SCENES_SHOWN = 10
+# Gains a point of accuracy when a page's objects all differ, and loses half a point when every page has a pair.
+_ODDS_OF_A_PAIR = 0.5
 
 Label = str | int
 
@@ -60,8 +62,8 @@ def rerank(dictionary: Dictionary, drawings: Sequence[Mapping[Label, float]]) ->
     known = shapes.sum(axis=1, keepdims=True)
     evidence = shapes @ fits + np.maximum(1 - known, 0)
     belief = probabilities(dictionary.log_prior[scenes] + np.log(evidence).sum(axis=0))
-    revised = shapes * ((belief / evidence) @ fits.T)
-    revised *= known / np.maximum(revised.sum(axis=1, keepdims=True), np.finfo(float).tiny)
+    revised = _scale_rows(shapes * ((belief / evidence) @ fits.T), known)
+    revised = _scale_rows(revised * (1 - (1 - _ODDS_OF_A_PAIR) * _chance_of_one_twin(revised)), known)
     objects = [
         _revise(drawing, dict(zip(keys, row, strict=True)))
         for drawing, row in zip(drawings, revised.tolist(), strict=True)
@@ -71,6 +73,23 @@ def rerank(dictionary: Dictionary, drawings: Sequence[Mapping[Label, float]]) ->
     words = list(dict.fromkeys(str(seen.label) for seen in objects))
     bits = np.log2(evidence[:, best]).T @ np.array([[str(seen.label) == word for word in words] for seen in objects])
     return SeenPage(candidates(dictionary, scenes[best], belief[best], words, bits), objects, unknown)
+
+
+def _scale_rows(table: Floats, totals: Floats) -> Floats:
+    return table / np.maximum(table.sum(axis=1, keepdims=True), np.finfo(float).tiny) * totals
+
+
+def _chance_of_one_twin(chances: Floats) -> Floats:
+    """Return, for each drawing and label, the chance that exactly one other drawing has the label.
+
+    A scene says that a word is likely, not that it is likely twice. Three or more are a crowd, and left alone.
+
+    >>> _chance_of_one_twin(np.array([[0.5], [0.5], [0.0]])).ravel().tolist()
+    [0.5, 0.5, 0.5]
+    """
+    lacks = np.maximum(1 - chances, 1e-6)
+    odds = chances / lacks
+    return lacks.prod(axis=0) / lacks * (odds.sum(axis=0) - odds)
 
 
 def _best(chances: Mapping[Label, float]) -> Label:
