@@ -1,7 +1,8 @@
 """Structure mapping against SME v4's recorded scores and times, and on freshly generated pairs.
 
-Run as `python -m benchmarks.sme`. Times are wall-clock, so that they include Prolog's process, and v4's are scaled
-by the ratio of calibrations. Each timing takes newly parsed cases; parsing is left out, as it is for v4.
+Run as `python -m benchmarks.sme`. Times are CPU times, as v4's are: this process's and the Prolog worker's together.
+With `--wall`, and on systems other than Linux, they are wall-clock times. v4's are scaled by the ratio of
+calibrations. Each timing takes newly parsed cases; parsing is left out, as it is for v4.
 """
 
 import json
@@ -15,6 +16,7 @@ import wixkb
 from benchmarks.data import SHARED
 from benchmarks.planted import flat_pair, nested_pair
 from wixkb.analogy.sme import align
+from wixkb.analogy.worker import worker_pid
 from wixkb.cases import Case, Vocabulary
 
 FOLDER = SHARED / "sme"
@@ -30,10 +32,17 @@ def calibration_ms() -> float:
     return min(once() for _ in range(5))
 
 
+def seconds_spent() -> float:
+    pid = worker_pid()
+    if "--wall" in sys.argv or sys.platform != "linux" or pid is None:
+        return time.perf_counter()
+    return time.process_time() + time.clock_gettime(~pid << 3 | 2)  # Linux's id for another process's CPU clock.
+
+
 def milliseconds(work: Callable[..., Any], *arguments: Any) -> float:
-    start = time.perf_counter()
+    start = seconds_spent()
     work(*arguments)
-    return 1000 * (time.perf_counter() - start)
+    return 1000 * (seconds_spent() - start)
 
 
 def match_and_infer(base: Case, target: Case) -> list[list[str]]:

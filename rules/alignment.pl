@@ -8,7 +8,7 @@ Shapes are numbered, so that each is sent once.
 
 :- use_module(shapes).
 
-:- dynamic numbered_shape/3.
+:- dynamic numbered_shape/3, known_pairing/4.
 
 %!  add_shape(+Rules, +Number, +Shape) is det.
 
@@ -59,9 +59,19 @@ close_relatives(Base, Target, Superordinate) :-
 
 %!  pairing(+Rules, +BaseNumber, +TargetNumber, -Predicates:pair, -Verdict) is det.
 %
-%   As verdict/4, for numbered shapes. Where they may not pair, Verdict is the rule that they break.
+%   As verdict/4, for numbered shapes, and remembered. Where they may not pair, Verdict is the rule that they break.
 
-pairing(Rules, BaseNumber, TargetNumber, BaseName-TargetName, Verdict) :-
+pairing(Rules, BaseNumber, TargetNumber, Predicates, Verdict) :-
+    Rules = rules(Module, _),
+    Key is (BaseNumber << 24) + TargetNumber,
+    (   known_pairing(Key, Module, Names, Found)
+    ->  true
+    ;   new_pairing(Rules, BaseNumber, TargetNumber, Names, Found),
+        assertz(known_pairing(Key, Module, Names, Found))
+    ),
+    Predicates-Verdict = Names-Found.
+
+new_pairing(Rules, BaseNumber, TargetNumber, BaseName-TargetName, Verdict) :-
     shape(Rules, BaseNumber, Base),
     shape(Rules, TargetNumber, Target),
     predicate(Base, BaseName),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -120,13 +121,13 @@ class Comparison:
             pairs.append(self.pair(*items))
         return tuple(dict.fromkeys(pairs))
 
-    def violation(self, mappings: Iterable[list[Pair]]) -> Any:
+    def violation(self, mappings: list[list[Pair]]) -> Any:
         """Return the first rule that any of the mappings breaks, as Prolog gives it, or `None`."""
-        lists = []
-        for pairs in mappings:
-            bases = self._items(self.base, [base for base, _ in pairs])
-            targets = self._items(self.target, [target for _, target in pairs])
-            lists.append(f"[{','.join(map('-'.join, zip(bases, targets, strict=True)))}]")
+        every = [pair for pairs in mappings for pair in pairs]
+        bases = self._items(self.base, [base for base, _ in every])
+        targets = self._items(self.target, [target for _, target in every])
+        texts = map("-".join, zip(bases, targets, strict=True))
+        lists = [f"[{','.join(islice(texts, len(pairs)))}]" for pairs in mappings]
         reasons = self.table.ask(f"violations({self.table.term},[{','.join(lists)}])")
         return reasons[0] if reasons else None
 

@@ -215,7 +215,7 @@ def merge_from(net: Network, index: Index, order: Ids, trials: int, least_promis
     visits, histogram = np.zeros(net.base_slots + net.target_slots + 1, np.int32), np.zeros(_LEVELS + 1, np.int32)
     promise, support = np.empty(count), np.empty(len(net.bases))
     score, before = _absorb(net, merge, order), 0.0
-    while trials and score > before * (1 + TOLERANCE):
+    while score > before * (1 + TOLERANCE):
         _promise(net, merge, promise, support)
         for k in range(count):
             histogram[int(_LEVELS * promise[k])] += 1
@@ -235,18 +235,19 @@ def merge_from(net: Network, index: Index, order: Ids, trials: int, least_promis
 
 
 @kernel
-def greedy_starts(net: Network, limit: int) -> tuple[Ids, Floats]:
-    """Return up to `limit` kernels from which greedy merges differ, and the scores of those merges.
+def greedy_starts(net: Network, limit: int) -> tuple[Ids, Floats, float]:
+    """Return up to `limit` kernels from which greedy merges differ, those merges' scores, and a score none can pass.
 
     Kernels that no earlier merge took are tried first, since they lead furthest afield.
     """
     count, merge = len(net.starts), _empty(net)
     seeds, scores, fingerprints = np.zeros(limit, np.int32), np.zeros(limit), np.zeros(limit)
     standing = np.zeros(count, np.int32)  # 0: in no merge yet; 1: in a merge; 2: tried.
+    ceiling = _ceiling(net, np.zeros(net.base_slots), np.zeros(net.target_slots))
     made = tried = 0
     for turn in range(2 * count):
         seed = turn % count
-        if tried == limit or standing[seed] != turn // count or net.kernel_worths[seed] == 0:
+        if standing[seed] != turn // count or net.kernel_worths[seed] == 0:
             continue
         seeds[made], standing[seed], fingerprints[made] = seed, 2, 0.0
         scores[made] = _absorb(net, merge, seeds[made : made + 1])
@@ -259,7 +260,43 @@ def greedy_starts(net: Network, limit: int) -> tuple[Ids, Floats]:
         for earlier in range(made):
             new &= fingerprints[earlier] != fingerprints[made]
         made, tried = made + new, tried + 1
-    return seeds[:made], scores[:made]
+        if tried == limit or scores[made - 1] >= ceiling:
+            break
+    return seeds[:made], scores[:made], ceiling
+
+
+@step
+def _ceiling(net: Network, base_best: Floats, target_best: Floats) -> float:
+    """Return what a mapping would score if each item of one side had its best partner."""
+    for k in range(len(net.starts)):
+        for at in range(net.starts[k], net.ends[k]):
+            pair = net.members[at]
+            base_best[net.bases[pair]] = max(base_best[net.bases[pair]], net.worths[pair])
+            target_best[net.targets[pair]] = max(target_best[net.targets[pair]], net.worths[pair])
+    base_total = target_total = 0.0
+    for worth in base_best:
+        base_total += worth
+    for worth in target_best:
+        target_total += worth
+    return min(base_total, target_total) * (1 - TOLERANCE)
+
+
+@kernel
+def merge_afresh(net: Network, unused: Chosen, least: float) -> tuple[float, Ids]:
+    """Merge greedily, giving first choice to the `unused` kernels, as SME does for its alternative mappings.
+
+    Mark the kernels taken as used. Return as `pairs_of`, or no partners if the score is under `least`.
+    """
+    merge, order, count = _empty(net), np.empty(len(unused), np.int32), 0
+    for k in range(len(unused)):
+        if unused[k] and net.kernel_worths[k] > 0:
+            order[count] = k
+            count += 1
+    if count == 0 or _absorb(net, merge, order[:count]) < least:
+        return 0.0, order[:0]
+    for k in range(len(unused)):
+        unused[k] &= not merge.chosen[k]
+    return pairs_of(net, merge.chosen)
 
 
 @kernel

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from wixkb.analogy.annealing import annealed_order
 from wixkb.analogy.comparison import Constraints
 from wixkb.analogy.layout import Floats, Ids
-from wixkb.analogy.merge import TOLERANCE, Chosen, Index, greedy_starts, index_of, merge_from, pairs_of
+from wixkb.analogy.merge import TOLERANCE, Chosen, Index, greedy_starts, index_of, merge_afresh, merge_from, pairs_of
 from wixkb.analogy.network import NO_ATTRIBUTES, NO_GUIDE, Network, build_network
 from wixkb.analogy.verdicts import VerdictTable
 from wixkb.cases import Case
@@ -64,7 +64,7 @@ def search(
         chosen = _best(net, index, effort)
         best = Found(*pairs_of(net, chosen))
         if not cut_short or len(guide):
-            return _with_alternatives(net, index, chosen, best, effort.mappings)
+            return _with_alternatives(net, chosen, best, effort.mappings)
         guide = best.partners
         for left, right in constraints.required if constraints else ():
             guide[left] = right
@@ -81,32 +81,27 @@ def _best(net: Network, index: Index, effort: Effort) -> Chosen:
             best, chosen, agreeing = score, kernels, 0
         agreeing += score >= best * (1 - TOLERANCE)
 
-    seeds, scores = greedy_starts(net, effort.starts)
+    seeds, scores, ceiling = greedy_starts(net, min(effort.starts, 8 + len(net.starts) // 4))
     if not len(seeds):
         consider(seeds)
-    for start in (-scores.astype(np.float32)).argsort(kind="stable")[: effort.repairs].tolist():
-        if agreeing < _AGREEING and scores[start] >= _HOPE * best:
+    ranked = sorted(enumerate(scores.astype(np.float32).tolist()), key=lambda start: -start[1])  # Ties keep their order.
+    for start, score in ranked[: min(effort.repairs, 3 + len(net.starts) // 16)]:
+        if agreeing < _AGREEING and score >= _HOPE * best and best < ceiling:
             consider(seeds[start : start + 1])
-    if len(net.starts) >= _ANNEALING_FROM and best > 0:
+    if len(net.starts) >= _ANNEALING_FROM and best < ceiling:
         light = net.kernel_worths[np.count_nonzero(net.kernel_worths) // 2]
         heavy = (chosen & (net.kernel_worths > _HEAVY * light)).nonzero()[0].astype(np.int32)
         consider(annealed_order(net, heavy, light))
     return chosen
 
 
-def _with_alternatives(net: Network, index: Index, chosen: Chosen, best: Found, limit: int) -> list[Found]:
-    """Merge again, as SME does, giving first choice to the kernels that no mapping has yet."""
+def _with_alternatives(net: Network, chosen: Chosen, best: Found, limit: int) -> list[Found]:
     found, unused = [best], ~chosen
-    while len(found) < limit:
-        order = (unused & (net.kernel_worths > 0)).nonzero()[0].astype(np.int32)
-        if not len(order):
+    for _ in range(limit - 1):
+        other = Found(*merge_afresh(net, unused, _CUTOFF * best.score))
+        if not len(other.partners):
             break
-        score, chosen = merge_from(net, index, order, 0, 0.0)
-        if score < _CUTOFF * best.score:
-            break
-        unused &= ~chosen
-        other = Found(*pairs_of(net, chosen))
-        if not any(np.array_equal(other.partners, earlier.partners) for earlier in found):
+        if all(other.partners.tobytes() != earlier.partners.tobytes() for earlier in found):
             found.append(other)
     return found
 

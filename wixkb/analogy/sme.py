@@ -19,7 +19,7 @@ from wixkb.analogy.search import QUICK, THOROUGH, search
 from wixkb.cases import Case
 from wixkb.errors import WixkbError
 
-__all__ = ["Alignment", "Mapping", "align", "check_mapping", "match", "self_score"]
+__all__ = ["Alignment", "Mapping", "align", "check_mapping", "empty_mapping", "match", "self_score"]
 
 NamedPairs: TypeAlias = Iterable[Iterable[Item]]
 
@@ -100,6 +100,20 @@ def check_mapping(
     with_predicates(comparison, [*items, *given])
     predicates = tuple(pair for pair in given if pair[0] >= comparison.base.size)
     return Mapping(comparison, with_attributes(comparison, items), Constraints(predicates), None)
+
+
+def empty_mapping(
+    base: Case,
+    target: Case,
+    *,
+    rules: RulesSource = None,
+    excluded: NamedPairs = (),
+    identical_functions: bool = False,
+    minimal_ascension: bool = False,
+) -> Mapping:
+    """Return a mapping with no pairs, which can say why not where `match` finds nothing."""
+    comparison = _compare(base, target, rules, minimal_ascension)
+    return Mapping(comparison, [], Constraints((), comparison.pairs(excluded), identical_functions), 0.0)
 
 
 def _compare(base: Case, target: Case, rules: RulesSource, minimal_ascension: bool) -> Comparison:

@@ -104,6 +104,11 @@ def running_worker(folder: Path, version: str) -> Worker:
     return _current
 
 
+def worker_pid() -> int | None:
+    """Return the worker's process id, if one has been started."""
+    return _current and _current.pid
+
+
 @atexit.register
 def stop_worker() -> None:
     """Kill the worker, if there is one. The next question starts another."""

@@ -7,11 +7,13 @@ from typing import Annotated
 import typer
 
 from wixkb import __version__
-from wixkb.cli import knowledge, scene
+from wixkb.cli import encode, knowledge, match, scene
 from wixkb.cli.console import say
 from wixkb.errors import WixkbError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(encode.encode)
+app.command()(match.match)
 app.command()(knowledge.query)
 app.command()(knowledge.cookbook)
 app.command("import")(knowledge.import_)

@@ -1,0 +1,159 @@
+"""`wixkb match`: the analogy between two relational descriptions."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from wixkb.cli.console import AsJson, print_json, printable
+from wixkb.errors import WixkbError
+
+if TYPE_CHECKING:
+    from wixkb.analogy.explanations import Explanation
+    from wixkb.analogy.mapping import Mapping
+
+_SHOWN = 25
+_ALIGNED_WIDTH = 56
+
+
+def _file(name: str, help: str) -> Any:
+    return typer.Option(name, metavar="FILE", help=help, show_default=False)
+
+
+def _pairs(*names: str, help: str) -> Any:
+    return typer.Option(*names, metavar='"B T"', help=f"{help} May be repeated.", show_default=False)
+
+
+def match(
+    base: Annotated[Path, typer.Argument(help="The familiar case: a .dgr file.", show_default=False)],
+    target: Annotated[Path, typer.Argument(help="The case to understand.", show_default=False)],
+    vocabulary: Annotated[Path | None, _file("--vocabulary", "A .vcb file. Default: one nearby, or a guess.")] = None,
+    rules: Annotated[
+        str | None,
+        _file("--rules", "Your Prolog rules, or literal-similarity (the default), analogy, mere-appearance."),
+    ] = None,
+    require: Annotated[list[str] | None, _pairs("--require", help="Base item B must pair with target item T.")] = None,
+    exclude: Annotated[list[str] | None, _pairs("--exclude", help="B must not pair with T.")] = None,
+    identical_functions: Annotated[
+        bool, typer.Option("--identical-functions", help="Keep different functions apart.")
+    ] = False,
+    minimal_ascension: Annotated[
+        bool, typer.Option("--minimal-ascension", help="Let predicates with a common parent pair as arguments.")
+    ] = False,
+    mapping: Annotated[Path | None, _file("--mapping", "Check and score your own mapping, given as JSON.")] = None,
+    why: Annotated[
+        list[str] | None, _pairs("--why", "--why-not", help="Explain why B and T do or do not correspond.")
+    ] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Explain the score and each inference.")] = False,
+    proof: Annotated[bool, typer.Option("--proof", help="Print explanations as proof trees.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Print long lists in full.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Map one relational description to another, and list what the analogy suggests.
+
+    An item is an entity, a predicate or a whole expression. Explanations are of the best mapping.
+
+    Example: wixkb match water.dgr heat.dgr --vocabulary physics.vcb --why "water heat"
+    """
+    from wixkb.analogy import sme
+    from wixkb.cases import read_case
+
+    required, excluded, questions = ([_split_pair(text) for text in texts or ()] for texts in (require, exclude, why))
+    if mapping and (required or excluded or identical_functions):
+        raise typer.BadParameter("it takes the place of a search, so constraints do not apply.", param_hint="--mapping")
+    cases = read_case(base, vocabulary), read_case(target, vocabulary)
+    options: dict[str, Any] = {"rules": rules, "minimal_ascension": minimal_ascension}
+    if mapping:
+        mappings = [sme.check_mapping(*cases, _read_pairs(mapping), **options)]
+    else:
+        options["identical_functions"] = identical_functions
+        mappings = sme.match(*cases, required=required, excluded=excluded, **options)
+
+    explanations = []
+    if questions or explain or proof:
+        best = mappings[0] if mappings else sme.empty_mapping(*cases, excluded=excluded, **options)
+        explanations = [best.why(*question) for question in questions]
+        if explain or not questions:
+            explanations += [best.explain_score(), *map(best.explain_inference, best.inferences)]
+    if as_json:
+        result = {"base": cases[0].name, "target": cases[1].name, "mappings": [each.as_dict() for each in mappings]}
+        print_json(result | {"explanations": [{"text": each.text, "proof": each.as_dict()} for each in explanations]})
+        return
+    if not mappings:
+        print(printable(f"No mapping: no fact of {cases[0].name} can pair with a fact of {cases[1].name}."))
+    for number, each in enumerate(mappings[:1] if explanations else mappings, 1):
+        if number > 1:
+            print()
+        _print_mapping(each, f"Mapping {number} of {len(mappings)}", None if everything else _SHOWN)
+    for explanation in explanations:
+        _print_explanation(explanation, proof)
+
+
+def _split_pair(text: str) -> tuple[str, str]:
+    """Return the two items of `B T`, or of `B=T` where both are symbols.
+
+    >>> _split_pair("(hot tea) (hot sun)"), _split_pair("water=heat")
+    (('(hot tea)', '(hot sun)'), ('water', 'heat'))
+    """
+    from wixkb.analogy.comparison import canonical_text
+    from wixkb.cases.sexpr import parse_forms
+
+    try:
+        items: list[Any] = [item for form in parse_forms(f"({text})") for item in form]
+    except WixkbError:
+        items = []
+    if len(items) == 1 and isinstance(items[0], str):
+        items = items[0].split("=")
+    if len(items) != 2:
+        raise typer.BadParameter(printable(f'{text!r} is not a pair. Quote two items, as in "water heat".'))
+    return canonical_text(items[0]), canonical_text(items[1])
+
+
+def _read_pairs(path: Path) -> list[list[str]]:
+    """Read a list of pairs, one mapping as `--json` prints it, or the first mapping of the whole output."""
+    from wixkb.cases.sexpr import error_at, read_text
+
+    try:
+        content = json.loads(read_text(path))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise error_at(path, getattr(error, "lineno", 0), "this is not JSON. Check its quotes and commas.") from None
+    match content:
+        case {"mappings": [first, *_]}:
+            content = first
+    keys = ("entities", "functions", "expressions")
+    groups = [content[key] for key in keys if key in content] if isinstance(content, dict) else [content]
+    pairs = [pair for group in groups for pair in (group if isinstance(group, list) else [None])]
+    if not pairs or not all(isinstance(pair, list) and list(map(type, pair)) == [str, str] for pair in pairs):
+        raise WixkbError(f'{path} is not a mapping. Write {{"entities": [["water", "heat"]], "expressions": []}}.')
+    return pairs
+
+
+def _print_mapping(mapping: "Mapping", title: str, limit: int | None) -> None:
+    scores = f"score {mapping.score:.4f}, normalised {mapping.normalized_score:.3f}"
+    print(printable(f"{title}, {mapping.base.name} to {mapping.target.name}: {scores}"))
+    _print_section("Entities", _side_by_side(mapping.entities), limit)
+    _print_section("Different predicates", _side_by_side(mapping.functions), limit)
+    _print_section("Facts", _side_by_side(mapping.top_expressions), limit)
+    _print_section(f"Inferences about {mapping.target.name}", mapping.inferences, limit)
+    _print_section(f"Reverse inferences, about {mapping.base.name}", mapping.reverse_inferences, limit)
+
+
+def _side_by_side(pairs: Sequence[tuple[str, str]]) -> list[str]:
+    width = max((len(left) for left, _ in pairs if len(left) <= _ALIGNED_WIDTH), default=0)
+    return [f"{left:<{width}}  <->  {right}" for left, right in pairs]
+
+
+def _print_section(title: str, lines: Sequence[str], limit: int | None) -> None:
+    if lines:
+        print(printable(f"  {title}"))
+    for line in lines[:limit]:
+        print(printable(f"    {line}"))
+    if limit is not None and len(lines) > limit:
+        print(f"    ... and {len(lines) - limit} more (see --all)")
+
+
+def _print_explanation(explanation: "Explanation", as_tree: bool) -> None:
+    first, *rest = map(printable, (explanation.tree if as_tree else explanation.text).split("\n"))
+    print("", first, *(line if as_tree else f"  {line}" for line in rest), sep="\n")
