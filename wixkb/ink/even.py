@@ -8,7 +8,7 @@ from wixkb.ink.drawing import Pixels
 from wixkb.ink.imaging import above, border, channel_mean, histogram, morphed, quantile
 from wixkb.ink.plain import THUMBNAIL_SIDE
 
-_SAMPLE_SIDE = 160
+_SAMPLE_SIDE = 200
 _TOLERANCE = 5
 
 
@@ -46,23 +46,24 @@ def _has_two_tones(grey: Pixels, is_light: NDArray[np.bool_]) -> bool:
     if (broad & ~near_edge).mean() > 0.002 or (off_tone > 0).mean() > 0.35:
         return False
     # A flat shadow is a second tone too, but then the ink is a third, beyond it.
-    broad_dark = grey[morphed(is_light.view(np.uint8), cv2.MORPH_DILATE, 3) == 0]
+    broad_dark = grey[morphed(grey, cv2.MORPH_DILATE, 3) < light - 4 * _TOLERANCE]
     return broad_dark.size < 0.005 * grey.size or bool(np.median(broad_dark) - grey.min() <= 30)
 
 
 def _is_paper_light(is_light: NDArray[np.bool_]) -> bool:
-    """Paper surrounds the ink. Where a tight crop leaves that in doubt, it is the larger part, and usually light."""
-    around, share = border(is_light).mean(), is_light.mean()
+    """Paper surrounds the ink. In a tight crop it still has the corners, is cut into more pieces, and is broader."""
+    around = border(is_light).mean()
     if around in (0, 1):
         return bool(around) != _is_outline(is_light != bool(around), is_dark=not around)
+    if abs(around + is_light.mean() - 1) > 0.55:
+        return bool(around > 0.5)
     corners = is_light[[0, 0, -1, -1], [0, -1, 0, -1]].mean()
-    # Cropped ink reaches all four sides.
-    sides = (is_light[0], is_light[-1], is_light[:, 0], is_light[:, -1])
-    light_sides, dark_sides = sum(side.any() for side in sides), sum(not side.all() for side in sides)
-    if min(light_sides, dark_sides) < 4 and light_sides != dark_sides and abs(around - 0.5) > 0.25:
-        if abs(share - 0.5) < 0.2 or (share > 0.5) == (around > 0.5):
-            return bool(around > 0.5)
-    return bool((around - 0.5) + 1.5 * (share - 0.5) + 0.3 * (corners - 0.5) > -0.12)
+    light, dark = (np.pad(tone.view(np.uint8), 1) for tone in (is_light, ~is_light))
+    pieces = (cv2.connectedComponents(light)[0] - 1) / (cv2.connectedComponents(dark)[0] - 1)
+    breadth = cv2.distanceTransform(light, cv2.DIST_C, 3).max() / cv2.distanceTransform(dark, cv2.DIST_C, 3).max()
+    # Log-odds, fitted to tight crops of digits, letters, sketches and filled shapes. Most paper is light.
+    odds = 5.5 * (around - 0.5) + 7.3 * (corners - 0.5) + 3.1 * np.clip(np.log(pieces), -2, 2) + 2.3 * np.log(breadth)
+    return bool(odds > -0.4)
 
 
 def _is_outline(inside: NDArray[np.bool_], is_dark: bool) -> bool:

@@ -53,7 +53,7 @@ def _with_insides(edges: Pixels, dark: Pixels) -> Pixels:
     count, areas = cv2.connectedComponents(255 - edges, connectivity=4)
     is_rim = morphed(edges, cv2.MORPH_DILATE, 3) > edges
     rims = areas[is_rim]
-    least_share = np.full(count, 0.5)
+    least_share = np.full(count, 0.62)
     least_share[border(areas)] = 0.8  # A shadow comes in from outside.
     is_as_dark = dark[is_rim] > least_share[rims] * morphed(dark, cv2.MORPH_DILATE, 11)[is_rim]
     is_ink = np.bincount(rims, is_as_dark, count) > 0.6 * np.bincount(rims, minlength=count)

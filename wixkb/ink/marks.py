@@ -11,6 +11,7 @@ from wixkb.ink.even import distance_from, even_paper
 from wixkb.ink.imaging import above, histogram, morphed, quantile, reduced, resized
 from wixkb.ink.lighting import darkness, without_shade
 from wixkb.ink.page import Page
+from wixkb.ink.photographs import is_photograph
 from wixkb.ink.plain import THUMBNAIL_SIDE, full_ink_level
 from wixkb.ink.ruling import without_ruling
 from wixkb.ink.surface import drawing_surface
@@ -25,30 +26,24 @@ _MOST_NOISE = 90
 def marks_on(page: Page) -> Page | None:
     """Return the page's marks, 255 for full ink, or None if it is a photograph of something other than a drawing."""
     pixels = page.pixels
-    if pixels.max() <= 16:  # A mask of 0 and 1, or the like.
-        pixels = pixels * (255 // max(int(pixels.max()), 1))
+    if pixels[0].max() <= 16 and (highest := int(pixels.max())) <= 16:  # A mask of 0 and 1, or the like.
+        pixels = pixels * (255 // max(highest, 1))
     paper = even_paper(pixels)
-    is_thumbnail = max(pixels.shape[:2]) <= THUMBNAIL_SIDE
-    surface = None if is_thumbnail else drawing_surface(pixels, is_even=paper is not None)
-    if paper is not None and surface is None:
+    if max(pixels.shape[:2]) <= THUMBNAIL_SIDE:
+        dark = darkness(pixels, None) if paper is None else distance_from(pixels, paper)
+        return replace(page, pixels=cv2.convertScaleAbs(dark, alpha=255 / _ink_level(dark, 0)))
+    surface = drawing_surface(pixels, is_even=paper is not None)
+    if paper is None or surface is not None:
+        dark = darkness(reduced(pixels, _WORKING_SIDE), surface)
+    else:
         dark = distance_from(pixels, paper)
         while max(dark.shape) > _WORKING_SIDE:  # Keeping the darkest of each four pixels keeps hairlines.
             dark = cv2.dilate(dark, np.ones((2, 2), np.uint8), anchor=(0, 0))[::2, ::2].copy()
-    else:
-        dark = darkness(reduced(pixels, _WORKING_SIDE), surface)
-        if _is_photograph(dark, surface):
-            return None
-        if not is_thumbnail:
-            dark = without_shade(dark)
-    if is_thumbnail:
-        marks = cv2.convertScaleAbs(dark, alpha=255 / _ink_level(dark, 0 if paper is not None else _noise(dark, None)))
-    else:
-        marks = _strokes(dark, surface)
+    is_even = paper is not None and surface is None
+    if is_photograph(dark, surface, is_even):
+        return None
+    marks = _strokes(dark if is_even else without_shade(dark), surface)
     return replace(page, pixels=marks, scale=page.scale * max(pixels.shape[:2]) / max(marks.shape))
-
-
-def _is_photograph(dark: Pixels, surface: Pixels | None) -> bool:
-    return False
 
 
 def _noise(dark: Pixels, surface: Pixels | None) -> int:

@@ -13,6 +13,8 @@ _SEARCH_SIDE = 700
 _LEAST_COVER = 0.55
 _MOST_LINES = 200
 _BLOCKS = 24
+_WIDEST = 0.008
+"""Of a printed line, as a share of the page."""
 
 
 class _Line(NamedTuple):
@@ -40,7 +42,10 @@ def without_ruling(dark: Pixels, noise: int, surface: Pixels | None) -> Pixels:
         rest = cv2.transpose(_erased(rest, families[-1]))  # type: ignore[assignment]
         surface = None if surface is None else np.ascontiguousarray(surface.T)
     lines = max(families, key=len)
-    return _without_scraps(rest, lines, surface) if lines and _are_printed(lines, rest) else dark
+    if not lines or np.median([line.width for line in lines]) > max(2.5, _WIDEST * max(dark.shape)):
+        return dark
+    rest = _without_scraps(rest, lines, surface)
+    return rest if _are_printed(lines, rest) else dark
 
 
 def _without_scraps(rest: Pixels, lines: list[_Line], surface: Pixels | None) -> Pixels:
@@ -67,7 +72,7 @@ def _are_printed(lines: list[_Line], rest: Pixels) -> bool:
     are_fainter = peak < 0.65 * quantile(histogram(rest, drawn), 0.85)
     are_finer = 1.7 * width < pen_width(drawn)
     if len(lines) < 4:
-        return bool(are_endless and are_fainter)
+        return bool(are_endless and are_fainter and min(rest.shape) > 200)
     return bool(are_fainter or (are_endless and (are_finer or len(lines) >= 8)))
 
 
@@ -87,7 +92,7 @@ def _lines_across(dark: Pixels, noise: int, surface: Pixels | None) -> list[_Lin
     lines: list[_Line] = []
     misses = 0
     for distance, angle in [] if found is None else found.reshape(-1, 2)[: 4 * _MOST_LINES]:
-        if misses > 8 + 2 * len(lines):
+        if misses > 5 + 2 * len(lines):
             break
         ys = (distance - columns * np.cos(angle)) / np.sin(angle)
         xs = columns[(ys >= 0) & (ys < height - 0.5)]
@@ -150,7 +155,7 @@ def _followed(dark: Pixels, heights: NDArray[np.float32], start: int, stop: int,
     strip = _strip(dark, heights, half)[:, span]
     profile = np.median(strip.reshape(len(strip), _BLOCKS, block).mean(axis=2)[:, is_clear], axis=1)
     profile -= max(profile[0], profile[-1])
-    if profile.max() < max(0.5 * usual, 3):
+    if profile.max() < max(0.7 * usual, 3):
         return None  # It is the edge of something broad.
     ends = strip[half - 1 : half + 2].max(axis=0)[[*range(1 + block // 3), *range(-1 - block // 3, 0)]]
     return _Line(heights, profile.clip(0).astype(np.uint8), bool(np.quantile(ends, 0.25) > 0.3 * profile.max()))

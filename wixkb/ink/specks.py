@@ -12,6 +12,7 @@ from wixkb.ink.imaging import above, morphed, pen_width
 Choice = NDArray[np.bool_]
 
 _FEWEST_SPECKLES = 8
+_MOST_COMPARED = 500
 
 
 @dataclass(frozen=True)
@@ -56,20 +57,39 @@ def gaps(boxes: NDArray, box: NDArray) -> NDArray[np.float64]:
 
 
 def without_speckle(parts: Parts) -> Choice:
-    """Leave out the smallest marks if many like them are strewn where there is no drawing."""
+    """Leave out the smallest marks if many like them are strewn all over the page."""
     sizes = parts.sizes
-    is_small = sizes <= max(0.12 * np.sort(sizes)[-1], 3)
+    is_small = sizes <= max(0.12 * sizes.max(), 3)
     if is_small.all() or is_small.sum() < _FEWEST_SPECKLES:
         return np.ones(len(sizes), bool)
     is_small &= sizes <= 3 * np.median(sizes[is_small]) + 2
-    is_stray = is_small.copy()
-    for box, size in zip(parts.boxes[~is_small], sizes[~is_small], strict=True):
-        is_stray[is_stray] = gaps(parts.boxes[is_stray], box) > 0.1 * size
-    if is_stray.sum() < _FEWEST_SPECKLES:
-        return (parts.areas > 2) | ~is_small
+    large = np.argsort(-sizes)[: min(np.count_nonzero(~is_small), _MOST_COMPARED)]
+    remoteness = np.full(len(sizes), np.inf)
+    is_dot = np.zeros(len(sizes), bool)
+    for index in large:
+        distances = gaps(parts.boxes, parts.boxes[index]) / sizes[index]
+        np.minimum(remoteness, distances, out=remoteness)
+        is_dot |= (distances < 0.6) & _could_dot(parts, index)
+    is_stray = is_small & (remoteness > 0.1) & ~is_dot
+    if (
+        is_stray.sum() < _FEWEST_SPECKLES
+        or (np.ptp(parts.boxes[is_stray, :2], axis=0) < np.multiply(parts.marks.shape[::-1], 0.5)).any()
+    ):
+        return (parts.areas > 2) | ~is_stray
     # Specks that touch make a few larger ones.
     limit = np.quantile(parts.areas[is_stray], 0.95) * (1.5 if is_stray.sum() < 100 else 2.5)
-    return ~(parts.areas <= limit) | (sizes > 2 * np.quantile(sizes[is_stray], 0.95) + 2)
+    if (is_stray & (remoteness > 0.6)).sum() < _FEWEST_SPECKLES and is_stray.sum() < 20 + 2 * len(large):
+        limit = min(limit, 0.4 * parts.pen_width(~is_small) ** 2)  # They may well be drawn.
+    return is_dot | (parts.areas > limit) | (sizes > 2 * np.quantile(sizes[is_stray], 0.95) + 2)
+
+
+def _could_dot(parts: Parts, stem: int) -> Choice:
+    """Return which parts lie above or below a narrow upright stroke and are as wide as it, as in i and !."""
+    left, top, right, bottom = parts.boxes[stem]
+    if right - left > 0.35 * (bottom - top):
+        return np.zeros(len(parts.areas), bool)
+    pen = parts.areas[stem] / (bottom - top)
+    return (parts.areas > 0.5 * pen**2) & (parts.boxes[:, 0] < right + pen) & (parts.boxes[:, 2] > left - pen)
 
 
 def one_drawing(parts: Parts, chosen: Choice) -> Choice:

@@ -31,7 +31,7 @@ def drawing_surface(pixels: Pixels, is_even: bool) -> Pixels | None:
     is_digital = is_even and (detail[::4, 1:] == detail[::4, :-1]).mean() > 0.75
     found = (_four_sided(material, 0.5 if is_digital else _LEAST_SHARE) for material in _materials(small, is_digital))
     for surface in sorted((surface for surface in found if surface is not None), key=cv2.countNonZero, reverse=True):
-        if _stands_out(small, surface) and _was_drawn_on(channel_mean(detail), surface):
+        if _stands_out(small, surface) and _was_drawn_on(channel_mean(detail), surface, is_digital):
             return morphed(surface, cv2.MORPH_ERODE, 5)
     return None
 
@@ -80,12 +80,16 @@ def _four_sided(material: Pixels, least_share: float) -> Pixels | None:
 
 
 def _stands_out(small: Pixels, surface: Pixels) -> bool:
-    """More of the same colour outside would mean that this is only the inside of a drawn box."""
+    """Whether it ends at a real edge. More of its colour beyond that would make it the inside of a drawn box."""
+    steps = np.atleast_3d(morphed(small, cv2.MORPH_GRADIENT, 5))
+    is_rim = morphed(surface, cv2.MORPH_ERODE, 3) < surface
+    if (steps[is_rim].max(axis=1) > 0.16 * channel_mean(small)[is_rim] + 4).mean() < 0.8:
+        return False
     alike = _coloured_like(small, np.median(small[surface > 0], axis=0), 1.2)
     return bool((alike[surface == 0] > 0).mean() < 0.25)
 
 
-def _was_drawn_on(grey: Pixels, surface: Pixels) -> bool:
+def _was_drawn_on(grey: Pixels, surface: Pixels, is_digital: bool) -> bool:
     """Whether it has marks of its own, and is not just part of a drawing or the lit part of a page."""
 
     def eroded(mask: Pixels, size: int) -> NDArray[np.bool_]:
@@ -109,6 +113,7 @@ def _was_drawn_on(grey: Pixels, surface: Pixels) -> bool:
         return not is_shadow and at_rim.sum() <= 0.03 * is_strong.sum()
     x, y, width, height = cv2.boundingRect(surface)
     margins = np.array([x, y, surface.shape[1] - x - width, surface.shape[0] - y - height])
-    is_frame = margins.max() <= 1.3 * margins.min() + 2
-    pen = pen_width(above(cv2.absdiff(grey, float(level)) * inner, strongest / 2))  # type: ignore[call-overload]
-    return not is_frame or margins.max() / max(surface.shape) > min(2 * pen / max(grey.shape), 0.13)
+    is_frame = is_digital or margins.max() <= 1.3 * margins.min() + 2
+    usual = resized(cv2.medianBlur(reduced(grey, _SIDE), 41), grey.shape)
+    pen = pen_width(above(cv2.absdiff(grey, usual) * inner, 0.6 * strongest))  # type: ignore[arg-type]
+    return not is_frame or np.median(margins) / max(surface.shape) > min(2 * pen / max(grey.shape), 0.13)
