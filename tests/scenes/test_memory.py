@@ -92,6 +92,8 @@ def test_the_neighbourhood_links_the_words_and_each_scenes_own(home):
         ("bathroom", "towel", 1, 1),
     ]
     assert home.neighbourhood("zeppelin") == []
+    home.learn("yard", ["watering can"])
+    assert home.neighbourhood("cans", words_each=0) == [("yard", "can", 1, 1)]
 
 
 @pytest.fixture

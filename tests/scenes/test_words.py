@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from wixkb import WixkbError
 from wixkb.scenes.lexicon import Lexicon
 
 TAUGHT = "coffee table,table,coffee,chest of drawers,mouse,children,shelf,leaves,glass,glasses,person,can,café,C++,C"
@@ -40,6 +41,12 @@ def test_words_as_people_type_them(typed, known, unknown):
     assert lexicon.read(typed) == (known, unknown)
 
 
+@pytest.mark.parametrize("typed", [[3], "sink \udcff"])
+def test_what_is_not_text_is_refused(home, typed):
+    with pytest.raises(WixkbError, match=r"text|Unicode"):
+        home.identify(typed)
+
+
 def test_irregular_plurals_taught_later_are_found(memory):
     memory.learn("barn", ["hay"])
     assert memory.identify("goose").unknown_words == ["goose"]
@@ -50,6 +57,7 @@ def test_irregular_plurals_taught_later_are_found(memory):
 def test_known_words_need_no_heavy_library():
     script = """
 import sys
+from wixkb import WixkbError
 from wixkb.scenes import SceneMemory
 from wixkb.store.database import Database
 memory = SceneMemory(Database())

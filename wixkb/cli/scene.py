@@ -38,7 +38,7 @@ def _column(holds: str) -> typer.models.OptionInfo:
 @app.command()
 def learn(
     kb: KnowledgeBaseFile,
-    files: Annotated[list[Path] | None, typer.Argument(metavar="FILE...", help="CSV, TSV or JSON Lines.")] = None,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="FILE", help="CSV, TSV or JSON Lines.")] = None,
     everyday: Annotated[bool, typer.Option("--everyday", help="Learn the built-in, model-written scenes.")] = False,
     separator: Annotated[str | None, typer.Option(help="What stands between words, if a cell lists several.")] = None,
     scene_column: Annotated[str | None, _column("the scene")] = None,

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from wixkb.errors import WixkbError
 from wixkb.scenes.words import (
     DETERMINERS,
     SOMETIMES_TRIVIAL,
@@ -12,6 +11,7 @@ from wixkb.scenes.words import (
     clauses,
     key_of,
     other_numbers,
+    require_text,
 )
 
 
@@ -56,8 +56,7 @@ class Lexicon:
         known: dict[str, None] = {}
         unknown: dict[str, None] = {}
         for item in [text] if isinstance(text, str) else text:
-            if not isinstance(item, str):
-                raise WixkbError(f"Words must be text, not {item!r}.")
+            require_text(item)
             if item in self._terms_as_given:
                 known[self.keys[self._terms_as_given[item]]] = None
             elif item in self.terms:

@@ -19,6 +19,7 @@ from wixkb.scenes.scoring import Method, winners
 from wixkb.scenes.senses import Sense, resolve_senses
 from wixkb.scenes.sighting import make_sighting
 from wixkb.scenes.tables import read_table
+from wixkb.scenes.words import key_of
 from wixkb.store import sightings as stored
 from wixkb.store.database import Database
 
@@ -146,7 +147,7 @@ class SceneMemory:
             numbers = np.array([dictionary.scene_numbers[candidate.scene] for candidate in found])
             links = []
             for word in found.words:
-                column = dictionary.counts(dictionary.lexicon.read([word]).known[0])
+                column = dictionary.counts(key_of(word))
                 for candidate, count in zip(found, column.at(numbers), strict=True):
                     if count:
                         links.append(Link(candidate.scene, word, int(count), float(count / column.values.sum())))

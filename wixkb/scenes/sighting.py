@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from wixkb.errors import WixkbError
+from wixkb.scenes.words import require_text
 from wixkb.store.sightings import Mention, Sighting
 
 LONGEST_WORD = 500
@@ -15,7 +16,8 @@ def make_sighting(id_: str, scene: str, category: str, words: Iterable[str], sen
     ('sink', 'stove')
     """
     words, senses = list(words), list(senses)
-    _require_text([scene, category, *words, *(part for mention in senses for part in mention)])
+    for text in (scene, category, *words, *(part for mention in senses for part in mention)):
+        require_text(text)
     if not scene.strip():
         raise WixkbError("A scene needs a name.")
     distinct = sorted(set(map(str.strip, words)) - {""})
@@ -27,11 +29,3 @@ def make_sighting(id_: str, scene: str, category: str, words: Iterable[str], sen
     if strangers := {mention.word for mention in mentions}.difference(distinct):
         raise WixkbError(f"{min(strangers)!r} has a sense, but is not among the words of {scene!r}. Add it to them.")
     return Sighting(id_, scene, category, tuple(distinct), tuple(mentions))
-
-
-def _require_text(values: list[str]) -> None:
-    for value in values:
-        if not isinstance(value, str):
-            raise WixkbError(f"Scenes, words and senses must be text, not {value!r}.")
-        if not value.isascii() and value.encode(errors="ignore").decode() != value:
-            raise WixkbError(f"{value!r} is not valid Unicode. Decode it as UTF-8.")

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from wixkb.errors import WixkbError
+
 ARTICLES = frozenset({"a", "an", "the"})
 DETERMINERS = ARTICLES | {"my", "your", "his", "her", "our", "their", "some"}
 
@@ -25,6 +27,13 @@ _SIMPLE_WORD = re.compile(r"""[^\s,;:!?|()\[\]{}<>./\\_"*`&=\-\u2010-\u2015\u201
 _APOSTROPHES_AND_INVISIBLES = str.maketrans("\u2018\u2019", "''", "\u00ad\u200b\ufeff")
 _ENDINGS = (("", "s"), ("y", "ies"), ("f", "ves"), ("fe", "ves"), ("man", "men"), ("person", "people"))
 _ENDINGS_IN_ES = tuple((ending, f"{ending}es") for ending in ("s", "x", "z", "ch", "sh", "o"))
+
+
+def require_text(value: object) -> None:
+    if not isinstance(value, str):
+        raise WixkbError(f"Scenes, words and senses must be text, not {value!r}.")
+    if not value.isascii() and value.encode(errors="ignore").decode() != value:
+        raise WixkbError(f"{value[:60]!r} is not valid Unicode. Give it in UTF-8.")
 
 
 def clauses(text: str) -> list[list[str]]:
