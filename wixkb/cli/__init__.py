@@ -7,12 +7,21 @@ from typing import Annotated
 import typer
 
 from wixkb import __version__
-from wixkb.cli import encode, knowledge, match, scene
+from wixkb.cli import asking, browsing, encode, knowledge, match, scene, teaching
 from wixkb.cli.console import say
 from wixkb.errors import WixkbError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(teaching.learn)
+app.command()(asking.classify)
+app.command()(asking.evaluate)
+app.command()(browsing.info)
+app.command()(browsing.examples)
+app.command()(browsing.generalizations)
+app.command()(teaching.forget)
+app.command()(teaching.rename)
 app.command()(encode.encode)
+app.command()(asking.retrieve)
 app.command()(match.match)
 app.command()(knowledge.query)
 app.command()(knowledge.cookbook)

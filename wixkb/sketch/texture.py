@@ -75,15 +75,20 @@ def _strip_tint(ink: Ink) -> tuple[Ink, list[TexturedRegion]]:
     """Subtract patches of grey that are broader than a stroke and paler than the strokes around them."""
     size = max(ink.shape)
     square = np.ones((round(0.025 * size) * 2 + 1,) * 2, np.uint8)
-    floor = cv2.erode(ink, square)
-    if cv2.countNonZero(cv2.inRange(floor, 20, 190)) < SMALLEST_REGION * size**2:
+    floor = cv2.erode(ink, square, borderValue=0)
+    grey = cv2.inRange(floor, 20, 190)
+    if cv2.countNonZero(grey) < SMALLEST_REGION * size**2:
         return ink, []
-    tint = cv2.dilate(floor, square)
-    pale = (tint >= 20) & (tint <= 190)
+    # The soft edge of a broad stroke is grey too, but not level.
+    patches = (grey > 0) & (cv2.morphologyEx(floor, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) < 20)
+    if np.count_nonzero(patches) < SMALLEST_REGION * size**2 / 2:
+        return ink, []
+    tint = cv2.dilate(floor * patches, square)
+    pale = tint > 0
     level = float(np.median(ink[pale])) + 2 * float(np.median(ink[pale] - tint[pale]))
     # The tint's narrow corners are not in the patches, so all ink as pale as they are goes.
     plain = np.clip((ink - level - 10) * (255 / max(245 - level, 1)), 0, 255).astype(np.uint8)
-    if _inked_share(_grown(pale, 2) & ~pale, plain > STROKE_LEVEL, 3) < 0.5:
+    if _inked_share(_grown(pale, 2) & ~pale, plain > STROKE_LEVEL, 4) < 0.5:
         return ink, []
     return plain, _regions("Shaded", pale)
 
@@ -151,7 +156,7 @@ def _line_texture(ink: Ink, crowd: Mask) -> tuple[Texture, Mask, Mask] | None:
     gap = 2 * float(np.quantile(_distance_from(inked)[paper], 0.9)) + 1
     pen = min(2 * float(np.quantile(_distance_from(~inked)[lines], 0.8)), 0.025 * size)
     directions = _directions(ink)
-    way, share = _commonest(directions[lines])
+    way, share = _commonest(directions[lines & ~_grown(~crowd, pen + 1)])
     cells = cv2.connectedComponents(np.pad(~inked, 1, constant_values=True).view(np.uint8), connectivity=4)[1][
         1:-1, 1:-1
     ]

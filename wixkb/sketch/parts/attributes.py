@@ -15,17 +15,24 @@ _SCALES = {
     "solidity": ((0.45, 0.85), _RISING),
 }
 _AREA_SHARES = (0.15, 0.35)
+_ROUND = 0.08
 _ORIENTATIONS = ("Horizontal", "Rising", "Vertical", "Falling")
 
 ATTRIBUTES = (*_SCALES, "orientation", "area_size")
 DEFAULT_ATTRIBUTES = ("eccentricity", "convexity", "solidity", "orientation", "area_size")
 
 
-def qualities(decomposition: Decomposition, attribute: str) -> list[str]:
-    """Return the collection, such as `HighSolidity`, into which one of the `ATTRIBUTES` puts each part."""
+def qualities(decomposition: Decomposition, attribute: str) -> list[str | None]:
+    """Return the collection, such as `HighSolidity`, into which one of the `ATTRIBUTES` puts each part.
+
+    A part that is about as wide as it is long has no main axis, and so no orientation.
+    """
     parts = decomposition.parts
     if attribute == "orientation":
-        return [f"{_ORIENTATIONS[round(part.measures.orientation / 45) % 4]}Orientation" for part in parts]
+        return [
+            f"{_ORIENTATIONS[round(each.orientation / 45) % 4]}Orientation" if each.eccentricity > _ROUND else None
+            for each in (part.measures for part in parts)
+        ]
     if attribute == "area_size":
         whole = {part.name: part.measures.area for part in parts}
         roots = sum(part.measures.area for part in parts if part.parent is None)

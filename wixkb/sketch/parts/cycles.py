@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from wixkb.sketch.parts.strokes import Strokes
 
 MOST_CYCLES = 16
-PEN = 0.04
-"""Strokes are redrawn this wide, as a fraction of the drawing's size, whatever pen was really used."""
+PEN = 0.03
+"""Strokes are redrawn this wide, as a fraction of the drawing's size but at least three pixels, whatever pen was used."""
 SMALLEST_HOLE = 0.03
 
 
@@ -24,7 +24,7 @@ class Cycle(NamedTuple):
 
 
 def pen_radius(strokes: Strokes) -> int:
-    return max(1, round(strokes.size * PEN / 2))
+    return max(1, int(strokes.size * PEN / 2))
 
 
 def find_cycles(strokes: Strokes, radius: int) -> list[Cycle]:
@@ -41,9 +41,11 @@ def find_cycles(strokes: Strokes, radius: int) -> list[Cycle]:
     kept = {-1: -1}
     for index in sorted(range(len(areas)), key=lambda index: -abs(areas[index]))[:MOST_CYCLES]:
         parent = kept.get(int(tree[0, index, 3]))
-        if parent is None or (cycles and abs(areas[index]) < (SMALLEST_HOLE * strokes.size) ** 2):
+        if parent is None:
             continue
         hole = parent >= 0 and not cycles[parent].hole
+        if hole and abs(areas[index]) < (SMALLEST_HOLE * strokes.size) ** 2:
+            continue
         contour = np.ascontiguousarray(contours[index][:: -1 if areas[index] < 0 else 1, 0], np.int32)
         kept[index] = len(cycles)
         cycles.append(Cycle(contour, parent, hole, not hole and _is_filled(contour, strokes.solid)))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from wixkb.sketch.parts.cycles import find_cycles, pen_radius
 from wixkb.sketch.parts.measures import Measures, measure
-from wixkb.sketch.parts.segments import Polygon, Segmentation, segment, smooth_outline
+from wixkb.sketch.parts.segments import Polygon, segment, smooth_outline
 from wixkb.sketch.parts.strokes import Strokes, find_strokes
 from wixkb.sketch.texture import TexturedRegion, texture_within
 
@@ -48,8 +48,8 @@ class Decomposition:
     pen: float
     """The width, in the ink's pixels, of the line between an outline and its holes."""
     strokes: Strokes
-    segmentations: tuple[Segmentation, ...]
-    """Each cycle's medial axis and closures, for those who want to see the working."""
+    medial_axes: tuple[Polygon, ...]
+    """Points along each cycle's medial axis."""
 
     @property
     def cycles(self) -> list[Part]:
@@ -86,7 +86,7 @@ def decompose(
     for index, texture in texture_within([cycle.polygon for cycle in cycles], textures).items():
         cycles[index] = cycles[index]._replace(texture=texture)
 
-    segmentations = tuple(segment(cycle.polygon) for cycle in cycles)
+    segmentations = [segment(cycle.polygon) for cycle in cycles]
     segments: list[Part] = []
     joins: list[Join] = []
     for whole, cut in zip(cycles, segmentations, strict=True):
@@ -97,4 +97,5 @@ def decompose(
             ]
             segments += pieces
             joins += [Join(pieces[first], pieces[second], cut.closures[at]) for first, second, at in cut.joins]
-    return Decomposition((*cycles, *segments), tuple(joins), 2 * radius / strokes.scale, strokes, segmentations)
+    axes = tuple(cut.medial_axis for cut in segmentations)
+    return Decomposition((*cycles, *segments), tuple(joins), 2 * radius / strokes.scale, strokes, axes)

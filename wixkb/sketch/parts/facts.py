@@ -44,7 +44,7 @@ def part_facts(decomposition: Decomposition, attributes: Sequence[str] = DEFAULT
         if attribute not in ATTRIBUTES:
             raise WixkbError(f"There is no attribute {attribute!r}. Choose from {', '.join(ATTRIBUTES)}.")
         values = qualities(decomposition, attribute)
-        facts += [("isa", part.name, value) for part, value in zip(parts, values, strict=True)]
+        facts += [("isa", part.name, value) for part, value in zip(parts, values, strict=True) if value]
     return [*facts, *_relations(decomposition)]
 
 

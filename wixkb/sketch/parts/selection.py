@@ -46,8 +46,8 @@ def _predicates(decomposition: Decomposition) -> list[str]:
     return [str(fact[2] if fact[0] == "isa" else fact[0]) for fact in (*facts, *functions)]
 
 
-def _dot_products(predicates: Sequence[Sequence[str]]) -> NDArray[np.float32]:
-    counts = [Counter(names) for names in predicates]
+def _dot_products(predicates: Sequence[Sequence[str | None]]) -> NDArray[np.float32]:
+    counts = [Counter(filter(None, names)) for names in predicates]
     columns = sorted(set().union(*counts))
     vectors = np.array([[count[name] for name in columns] for count in counts], np.float32)
     return vectors @ vectors.T

@@ -50,8 +50,7 @@ def find_strokes(ink: NDArray[np.uint8], *, closed_only: bool) -> Strokes:
     skeleton = thin(mask)
     solid = _solid_regions(mask, skeleton, size)
     _trim(skeleton, *trace(skeleton), OVERSHOOT * size)
-    bridges = _gaps(skeleton, *trace(skeleton), WIDEST_GAP * size, GAP_BETWEEN_STROKES * size, LOOP_PER_GAP)
-    cv2.polylines(skeleton, list(bridges), False, 1)
+    bridges = _bridge(skeleton, *trace(skeleton), size)
     if solid is not None:
         skeleton |= solid
     if closed_only:
@@ -97,50 +96,59 @@ def _trim(skeleton: NDArray[np.uint8], points: NDArray[np.int32], offsets: NDArr
 
 
 @kernel
-def _gaps(
-    skeleton: NDArray[np.uint8],
-    points: NDArray[np.int32],
-    offsets: NDArray[np.int32],
-    widest: float,
-    between_strokes: float,
-    loop_per_gap: int,
+def _bridge(
+    skeleton: NDArray[np.uint8], points: NDArray[np.int32], offsets: NDArray[np.int32], size: int
 ) -> NDArray[np.int32]:
-    """From each free end, find the nearest ink ahead that is close by on paper and far away along the strokes."""
-    width = skeleton.shape[1]
-    pixels = skeleton.reshape(-1)
-    around = (-width, 1 - width, 1, width + 1, width, width - 1, -1, -width - 1)
-    steps, queue = np.zeros(len(pixels), np.int32), np.empty(len(points) + 1, np.int64)
+    """Join each free end to the nearest ink that is close by on paper and far away along the strokes.
+
+    Ink of another figure must lie ahead of the end. Dots are never joined: they are eyes, or the dots of an i.
+    """
+    width, reach = skeleton.shape[1], GAP_BETWEEN_STROKES * size
+    dot = np.zeros(len(points), np.bool_)
+    for edge in range(len(offsets) - 1):
+        start, stop = offsets[edge], offsets[edge + 1]
+        dot[start:stop] = stop - start < reach and points[start, 2] + points[stop - 1, 2] <= 2
     bridges, found, tried = np.empty((MOST_GAPS, 2, 2), np.int32), 0, 0
     for end in range(2 * len(offsets) - 2):
         start, stop = offsets[end // 2], offsets[end // 2 + 1] - 1
-        back = min(stop - start, int(widest / 2))
+        back = min(stop - start, int(reach))
         tip, behind = (start, start + back) if end % 2 else (stop, stop - back)
-        if points[tip, 2] != 1 or stop - start < between_strokes or tried == MOST_GAPS:
+        if points[tip, 2] != 1 or stop - start < reach or tried == MOST_GAPS:
             continue
         tried += 1
         x, y = points[tip, 0], points[tip, 1]
         ahead_x, ahead_y = x - points[behind, 0], y - points[behind, 1]
-        queue[0], steps[y * width + x], head, tail = y * width + x, 1, 0, 1
-        while head < tail:
-            for way in around:
-                pixel = queue[head] + way
-                if pixels[pixel] and not steps[pixel]:
-                    steps[pixel], queue[tail] = steps[queue[head]] + 1, pixel
-                    tail += 1
-            head += 1
-        nearest, best = widest, -1
+        steps = _steps_from(y * width + x, skeleton.reshape(-1), width)
+        nearest, best = WIDEST_GAP * size, -1
         for k in range(len(points)):
             dx, dy = points[k, 0] - x, points[k, 1] - y
             gap = np.sqrt(dx * dx + dy * dy)
-            if gap < nearest:
+            if 0 < gap < nearest and not dot[k]:
                 loop = steps[points[k, 1] * width + points[k, 0]]
                 facing = dx * ahead_x + dy * ahead_y > 0.3 * gap * np.sqrt(ahead_x * ahead_x + ahead_y * ahead_y)
-                if loop > loop_per_gap * gap > 0 if loop else facing and gap < between_strokes:
+                if loop > LOOP_PER_GAP * gap or (not loop and facing and gap < reach):
                     nearest, best = gap, k
-        for k in range(tail):
-            steps[queue[k]] = 0
         if best >= 0:
             bridges[found, 0, 0], bridges[found, 0, 1] = x, y
             bridges[found, 1, 0], bridges[found, 1, 1] = points[best, 0], points[best, 1]
             found += 1
+            dx, dy = points[best, 0] - x, points[best, 1] - y
+            length = max(abs(dx), abs(dy))
+            for k in range(length):
+                skeleton[y + round(dy * k / length), x + round(dx * k / length)] = 1
     return bridges[:found]
+
+
+@kernel
+def _steps_from(start: int, pixels: NDArray[np.uint8], width: int) -> NDArray[np.uint16]:
+    """Count the pixels on the shortest way along the strokes to each pixel; 0 where there is no way."""
+    steps, queue = np.zeros(len(pixels), np.uint16), np.empty(len(pixels), np.int32)
+    queue[0], steps[start], head, tail = start, 1, 0, 1
+    while head < tail:
+        for way in (-width, 1 - width, 1, width + 1, width, width - 1, -1, -width - 1):
+            pixel = queue[head] + way
+            if pixels[pixel] and not steps[pixel]:
+                steps[pixel], queue[tail] = steps[queue[head]] + 1, pixel
+                tail += 1
+        head += 1
+    return steps

@@ -1,0 +1,124 @@
+"""A figure of each stage by which ink becomes a case."""
+
+from collections.abc import Callable
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from wixkb.ink import Ink
+from wixkb.sketch.encoder import Encoder, Fragments
+from wixkb.sketch.parts import Decomposition, Part
+from wixkb.sketch.parts.edges import trace
+
+_ALERT = "#d62728"
+_COLOURS = [colormaps["tab10"](k) for k in (0, 1, 2, 4, 5, 6, 8, 9)]
+
+
+def stages_figure(ink: Ink, encoder: Encoder) -> Figure:
+    """Draw the ink, its edges, its edge-cycles and their tree, their medial axes, their segments and its fragments."""
+    parts = encoder.parts(ink)
+    stages: dict[str, Callable[[Axes], object]] = {
+        "Ink": lambda axes: axes.imshow(ink, cmap="gray_r", vmin=0, vmax=255),
+        "Edges, junctions and bridged gaps": lambda axes: _edges(axes, parts),
+        "Edge-cycles": lambda axes: _cycles(axes, parts),
+        "Decomposition tree": lambda axes: _tree(axes, parts),
+        "Medial axes": lambda axes: _medial_axes(axes, parts),
+        "Closures and segments of outlines": lambda axes: _segments(axes, parts, "outline"),
+        "Closures and segments of holes": lambda axes: _segments(axes, parts, "hole"),
+    }
+    if encoder.preset != "paper":
+        stages["Edge fragments"] = lambda axes: _fragments(axes, encoder.fragments(ink))
+    figure = Figure(figsize=(14.4, 7.4), dpi=120, layout="constrained")
+    height, width = ink.shape
+    reach = 0.55 * max(ink.shape)
+    for index, (title, draw) in enumerate(stages.items()):
+        axes = figure.add_subplot(2, 4, index + 1)
+        axes.set_title(f"({'abcdefgh'[index]}) {title}", loc="left", fontsize=11)
+        axes.set_axis_off()
+        if title != "Decomposition tree":
+            axes.imshow(ink, cmap="gray_r", vmin=0, vmax=255, alpha=0.12)
+            axes.set(xlim=(width / 2 - reach, width / 2 + reach), ylim=(height / 2 + reach, height / 2 - reach))
+        draw(axes)
+    return figure
+
+
+def _colour(number: int) -> tuple[float, ...]:
+    return _COLOURS[number % len(_COLOURS)]
+
+
+def _number(part: Part) -> str:
+    return part.name.rpartition("-")[2]
+
+
+def _edges(axes: Axes, parts: Decomposition) -> None:
+    strokes = parts.strokes
+    edges = trace(strokes.skeleton)
+    for number, line in enumerate(edges.lines()):
+        axes.plot(*strokes.to_ink(line).T, color=_colour(number), linewidth=1.5, marker="." if len(line) == 1 else "")
+    for bridge in strokes.bridges:
+        axes.plot(*strokes.to_ink(bridge).T, color=_ALERT, linewidth=3.5)
+    axes.plot(*strokes.to_ink(edges.junctions()).T, "o", color="black", markersize=3.5)
+
+
+def _cycles(axes: Axes, parts: Decomposition) -> None:
+    for number, cycle in enumerate(parts.cycles):
+        axes.fill(
+            *cycle.polygon.T, facecolor=(_colour(number), 0.3 * (cycle.kind == "hole")), edgecolor=_colour(number)
+        )
+        corner = cycle.polygon[cycle.polygon.sum(axis=1).argmin()]
+        axes.text(*corner, _number(cycle), ha="center", va="center", fontsize=8, bbox=_badge(number))
+
+
+def _badge(number: int) -> dict[str, object]:
+    return {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": _colour(number)}
+
+
+def _tree(axes: Axes, parts: Decomposition) -> None:
+    """List the cycles as an indented outline, which stays legible however broad the tree is."""
+    rows: list[Part] = []
+
+    def add(cycle: Part, depth: int, parent_row: int) -> None:
+        row = len(rows)
+        rows.append(cycle)
+        if depth:
+            axes.plot([depth - 0.8, depth - 0.8, depth], [parent_row, row, row], color="grey", linewidth=0.8)
+        count = len(parts.segments_of(cycle))
+        traits = [cycle.kind, cycle.filled and "filled", cycle.texture, count and f"{count} segments"]
+        text = f"{_number(cycle)}  {', '.join(str(trait).lower() for trait in traits if trait)}"
+        axes.text(depth, row, text, va="center", fontsize=8, bbox=_badge(int(_number(cycle)) - 1))
+        for child in parts.children_of(cycle):
+            add(child, depth + 1, row)
+
+    for root in parts.children_of(None):
+        add(root, 0, 0)
+    axes.set(xlim=(-0.5, 11), ylim=(max(len(rows), 12), -1))
+
+
+def _medial_axes(axes: Axes, parts: Decomposition) -> None:
+    for number, (cycle, axis) in enumerate(zip(parts.cycles, parts.medial_axes, strict=True)):
+        axes.fill(*cycle.polygon.T, fill=False, edgecolor=_colour(number), linewidth=0.6)
+        axes.plot(*axis.T, ".", color=_colour(number), markersize=2.5)
+
+
+def _segments(axes: Axes, parts: Decomposition, kind: str) -> None:
+    cycles = {cycle.name: cycle for cycle in parts.cycles if cycle.kind == kind}
+    for cycle in cycles.values():
+        axes.fill(*cycle.polygon.T, fill=False, edgecolor="grey", linewidth=0.8)
+        for segment in parts.segments_of(cycle):
+            axes.fill(*segment.polygon.T, color=_colour(int(_number(segment))), alpha=0.45, linewidth=0)
+            axes.text(segment.measures.x, segment.measures.y, _number(segment), ha="center", va="center", fontsize=8)
+    for join in parts.joins:
+        if join.first.parent in cycles:
+            axes.plot(*join.closure.T, color=_ALERT, linewidth=1.5)
+
+
+def _fragments(axes: Axes, fragments: Fragments) -> None:
+    places = fragments.places
+    starts, ends = places[fragments.contours.links.reshape(-1, 2).T]
+    steps = 0.8 * (ends - starts)
+    axes.plot(*places.T, ".", color="black", markersize=2.5)
+    if len(steps):
+        headings = np.arctan2(steps[:, 1], steps[:, 0])
+        axes.quiver(*starts.T, *steps.T, headings, angles="xy", scale_units="xy", scale=1, cmap="hsv", width=0.006)
