@@ -70,8 +70,9 @@ def as_subjects(given: Given | Iterable[Given]) -> list[Subject]:
     return [found or next(drawings) for found in descriptions]
 
 
-def one_subject(given: Given) -> Subject:
-    subjects = as_subjects(given if isinstance(given, str | os.PathLike) else [given])
+def one_subject(given: Given, vocabulary: str | os.PathLike[str] | None = None) -> Subject:
+    is_path = isinstance(given, str | os.PathLike)
+    subjects = [*map(readable, read_subjects([given], vocabulary=vocabulary))] if is_path else as_subjects([given])  # type: ignore[list-item]
     if len(subjects) != 1:
         raise WixkbError(f"{given!s} holds {len(subjects)} drawings or descriptions. Give just one.")
     return subjects[0]
@@ -81,6 +82,13 @@ def readable(subject: Subject | Unreadable) -> Subject:
     if isinstance(subject, Unreadable):
         raise WixkbError(subject.message)
     return subject
+
+
+def teaching_problem(subject: Subject | Unreadable) -> str | None:
+    """Say why something cannot be learned, if it cannot."""
+    if isinstance(subject, Drawing) and subject.is_photograph:
+        return f"{subject.source} is a photograph with no drawing in it. Teach drawings only."
+    return subject.message if isinstance(subject, Unreadable) else None
 
 
 def labels_for(subjects: list[Subject], labels: Label | Iterable[Label] | None) -> list[Label]:

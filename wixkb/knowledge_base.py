@@ -14,7 +14,7 @@ from wixkb.analogy.rules import RulesSource
 from wixkb.cases import Case
 from wixkb.errors import WixkbError
 from wixkb.ink import Drawing, Picture, split_page
-from wixkb.inputs import Given, Subject, as_subjects, content_of, labels_for, one_subject, source_name
+from wixkb.inputs import Given, Subject, as_subjects, content_of, labels_for, one_subject, source_name, teaching_problem
 from wixkb.learning.answer import Answer, Label
 from wixkb.learning.example import KINDS, Content, Example, Kind, kind_of
 from wixkb.learning.memory import Memory
@@ -91,9 +91,8 @@ class KnowledgeBase:
         """
         fixed, subjects = Options(**options), as_subjects(examples)
         given = labels_for(subjects, labels)
-        for subject in subjects:
-            if isinstance(subject, Drawing) and subject.is_photograph:
-                raise WixkbError(f"{subject.source} is a photograph with no drawing in it. Teach drawings only.")
+        if problem := next(filter(None, map(teaching_problem, subjects)), None):
+            raise WixkbError(problem)
         taught = (
             (content_of(each), str(label), source_name(each)) for each, label in zip(subjects, given, strict=True)
         )
@@ -279,6 +278,11 @@ class KnowledgeBase:
     def example(self, example_id: str) -> Example:
         with self.database.reading() as connection:
             return example_table.find_example(connection, example_id)
+
+    def has_learned(self, subject: Subject) -> bool:
+        """Say whether a drawing or description is one of the examples, by any label."""
+        with self.database.reading() as connection:
+            return example_table.is_known(connection, content_of(subject))
 
     def info(self) -> dict[str, Any]:
         """Return the counts and the chosen settings that `wixkb info --json` prints."""

@@ -42,7 +42,8 @@ class CaseLibrary:
     """Cases to be reminded of.
 
     >>> from wixkb import parse_case
-    >>> library = CaseLibrary([parse_case("(chases cat mouse)", name="hunt"), parse_case("(buys ann tea)", name="shop")])
+    >>> hunt, shop = parse_case("(chases cat mouse)", name="hunt"), parse_case("(buys cook tea)", name="shop")
+    >>> library = CaseLibrary([hunt, shop])
     >>> [(found.case.name, found.fac_score) for found in library.retrieve(parse_case("(chases fox hen)"))]
     [('hunt', 1.0)]
     """
@@ -112,12 +113,9 @@ class CaseLibrary:
         scores, _ = flat.merge(packed, library, shortlists)
         return _normalized(scores, packed.self_scores[:, None] + library.self_scores[shortlists])
 
-    def mutual_scores(self, groups: NDArray[np.int64]) -> tuple[NDArray[np.float32], NDArray[np.float64]]:
-        """Return the MAC and the FAC scores among the cases in each row of positions, in a flat library."""
-        vectors = self._content.own_vectors()
-        assert vectors is not None
-        chosen = vectors[groups]
-        return chosen @ chosen.transpose(0, 2, 1), self._flat.among(groups)
+    def mutual_similarities(self, groups: NDArray[np.int64]) -> NDArray[np.float64]:
+        """Return the normalised scores among the cases in each row of positions, in a flat library."""
+        return self._flat.among(groups)
 
     @cached_property
     def _flat(self) -> flat.MutualSimilarities:

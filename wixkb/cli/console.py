@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from wixkb.errors import WixkbError
 from wixkb.progress import Progress, silent
 
 KnowledgeBaseFile = Annotated[Path, typer.Argument(metavar="KB", help="The knowledge base file.", show_default=False)]
@@ -25,6 +26,18 @@ def printable(text: object) -> str:
 def say(message: str) -> None:
     """Tell the user something that is not a result."""
     print(printable(message), file=sys.stderr)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def write_page(path: Path, html: str) -> None:
+    """Write a report, but never over a knowledge base."""
+    if path.suffix.lower() == ".wixkb":
+        raise WixkbError(f"{path} is a knowledge base's name. Give the page a name that ends in .html.")
+    path.write_text(html, encoding="utf-8", errors="backslashreplace")
+    say(f"Wrote {path}.")
 
 
 def print_json(value: object) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.learning.answer import Answer, Label
-from wixkb.learning.recognizer import Weighing
+from wixkb.learning.recognizer import Judgements
 from wixkb.learning.settings import Settings
 
 _USUAL_DECISIVENESS = 9.0
@@ -17,10 +17,10 @@ _UNFAMILIAR_SHARE = 0.03
 _LEAST_EVIDENCE = 30
 
 
-def answers(weighing: Weighing, labels: tuple[Label, ...], settings: Settings) -> list[Answer]:
-    distributions = _softmax(settings.decisiveness * _relative(weighing, settings))
+def answers(judgements: Judgements, labels: tuple[Label, ...], settings: Settings) -> list[Answer]:
+    distributions = _softmax(settings.decisiveness * judgements.scores)
     ranked = np.sort(np.pad(distributions, ((0, 0), (1, 0))))
-    nearest = weighing.similarities[:, 0]
+    nearest = judgements.nearest
     unsure = (nearest < settings.familiarity) | (ranked[:, -1] < _CLOSE_CALL * ranked[:, -2])
     columns = distributions.argmax(axis=1).tolist(), ranked[:, -1].tolist(), unsure.tolist(), nearest.tolist()
     return [
@@ -35,9 +35,9 @@ def uncalibrated(settings: Settings) -> Settings:
     return replace(settings, decisiveness=_USUAL_DECISIVENESS, familiarity=familiarity)
 
 
-def calibrated(settings: Settings, left_out: Weighing, truth: NDArray[np.int64]) -> Settings:
+def calibrated(settings: Settings, left_out: Judgements, truth: NDArray[np.int64]) -> Settings:
     """Fit the settings to how examples fared when left out. A few examples move them only a little."""
-    scores, usual = _relative(left_out, settings), uncalibrated(settings)
+    scores, usual = left_out.scores, uncalibrated(settings)
 
     def loss(step: float) -> float:
         probabilities = _softmax(usual.decisiveness * np.exp(step) * scores)[np.arange(len(truth)), truth]
@@ -45,16 +45,9 @@ def calibrated(settings: Settings, left_out: Weighing, truth: NDArray[np.int64])
 
     decisiveness = usual.decisiveness * np.exp(min(np.linspace(-2.5, 2.5, 101), key=loss))
     trust = len(truth) / (len(truth) + _LEAST_EVIDENCE)
-    seen = np.quantile(left_out.similarities[:, 0], _UNFAMILIAR_SHARE)
+    seen = np.quantile(left_out.nearest, _UNFAMILIAR_SHARE)
     familiarity = min(seen, trust * seen + (1 - trust) * usual.familiarity)
     return replace(settings, decisiveness=round(float(decisiveness), 3), familiarity=round(float(familiarity), 3))
-
-
-def _relative(weighing: Weighing, settings: Settings) -> NDArray[np.float64]:
-    """Shares are small where no reminding is close, as with one example of each label; scale them partly back up."""
-    if not settings.uses_fragments:
-        return weighing.scores
-    return weighing.scores / np.sqrt(np.maximum(weighing.shares.sum(axis=1, keepdims=True), 1e-3))
 
 
 def _softmax(logits: NDArray[np.float64]) -> NDArray[np.float64]:

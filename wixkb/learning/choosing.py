@@ -1,4 +1,4 @@
-"""How a knowledge base chooses its settings: it leaves out each of a sample of its own examples, and sees what helps."""
+"""How a knowledge base chooses its settings: it leaves out its own examples in turn, and sees what helps."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from wixkb.compiled import on_all_cores
 from wixkb.learning.calibration import calibrated, uncalibrated
 from wixkb.learning.confusions import forbid_confusions
 from wixkb.learning.example import Example
-from wixkb.learning.recognizer import Effort, Recognizer, Weighing
+from wixkb.learning.recognizer import Effort, Judgements, Recognizer
 from wixkb.learning.settings import Options, Settings
 from wixkb.learning.workers import batched
 from wixkb.progress import Progress
@@ -22,7 +22,7 @@ from wixkb.sketch.encoder import Encoder
 from wixkb.sketch.parts import select_attributes
 
 _TRIAL_EXAMPLES = 300
-_TRIAL_EFFORT = Effort(32, 16)
+_TRIAL_EFFORT = Effort(20)
 _CALIBRATION_EXAMPLES = 500
 _INTRICATE = 11.0
 """The length of contour, in drawing widths, above which drawings are taken to be objects and not symbols."""
@@ -68,12 +68,11 @@ def _with_best_attributes(settings: Settings, examples: Sequence[Example]) -> Se
 
 def _left_out(
     recognizer: Recognizer, sample: Sequence[Example], cases: Sequence[Case]
-) -> tuple[Weighing, NDArray[np.int64]]:
-    batches = on_all_cores(lambda batch: recognizer.weigh(batch, left_out=True), batched(cases, 50))
-    width = min(batch.entries.shape[1] for batch in batches)
-    *remindings, scores = zip(*batches, strict=True)
-    weighing = Weighing(*(np.vstack([part[:, :width] for part in parts]) for parts in remindings), np.vstack(scores))
-    return weighing, np.array([recognizer.labels.index(example.label) for example in sample])
+) -> tuple[Judgements, NDArray[np.int64]]:
+    batches = on_all_cores(lambda batch: recognizer.judge(batch, left_out=True), batched(cases, 25))
+    return Judgements(*map(np.concatenate, zip(*batches, strict=True))), np.array(
+        [recognizer.labels.index(example.label) for example in sample]
+    )
 
 
 class _Trials:
@@ -125,8 +124,7 @@ class _Trials:
         for example, case in zip(self._sample, cases, strict=True):
             pools[example.label].append(Generalization.of(case))
         recognizer = Recognizer(pools, forbid_confusions(pools, settings, pools), _TRIAL_EFFORT)
-        weighing, truth = _left_out(
+        judgements, truth = _left_out(
             recognizer, [self._sample[row] for row in self._tested], [cases[row] for row in self._tested]
         )
-        shares = weighing.scores / weighing.scores.sum(axis=1, keepdims=True)
-        return ((shares - np.eye(len(pools))[truth]) ** 2).sum(axis=1)
+        return ((judgements.scores - np.eye(len(pools))[truth]) ** 2).sum(axis=1)

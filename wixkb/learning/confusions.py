@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.analogy.generalization import Generalization
+from wixkb.analogy.retrieval import best_columns
 from wixkb.cases import Case
 from wixkb.learning.recognizer import Recognizer
 from wixkb.learning.settings import Settings
 from wixkb.sketch.variations import variations
 
 _ITEMS_TRIED = 6
+_REMINDINGS = 16
 _GAIN = 0.06
 """How much more like another label a variation must make a label's items."""
 _SLACK = 0.04
@@ -44,8 +46,8 @@ def forbid_confusions(
 
 def _likeness_to_each_label(recognizer: Recognizer, cases: Sequence[Case]) -> NDArray[np.float64]:
     """Return the cases' mean similarity to each label's best reminding. A label with none is as far as the last."""
-    entries, _, _, similarities = recognizer.remindings(cases, recognizer.library.content_scores(cases))
-    best = np.repeat(similarities[:, -1:], len(recognizer.labels), axis=1)
+    entries, similarities = _remindings(recognizer, cases)
+    best = np.repeat(similarities.min(axis=1, keepdims=True), len(recognizer.labels), axis=1)
     np.maximum.at(best, (np.arange(len(cases))[:, None], recognizer.label_numbers[entries]), similarities)
     return best.mean(axis=0)
 
@@ -53,4 +55,9 @@ def _likeness_to_each_label(recognizer: Recognizer, cases: Sequence[Case]) -> ND
 def _usual_likeness(recognizer: Recognizer) -> float:
     """Return the median similarity of an item to the nearest other, over a few spread through the library."""
     cases = [entry.case for entry in recognizer.entries[:: max(1, len(recognizer.entries) // 32)]]
-    return float(np.median(recognizer.remindings(cases, recognizer.library.content_scores(cases))[3][:, 1]))
+    return float(np.median(np.sort(_remindings(recognizer, cases)[1])[:, -2]))
+
+
+def _remindings(recognizer: Recognizer, cases: Sequence[Case]) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    entries, _ = best_columns(recognizer.library.content_scores(cases), _REMINDINGS)
+    return entries, recognizer.library.similarities(cases, entries)

@@ -20,6 +20,7 @@ from wixkb.learning.settings import Options, Settings
 from wixkb.learning.workers import Workers, batched
 from wixkb.progress import Progress
 
+_BATCH = 128
 _FEW_EXAMPLES = 40
 """Up to so many, choosing is quick enough to be done again for every new label."""
 
@@ -54,10 +55,10 @@ class Memory:
     def classify(self, contents: Sequence[Content]) -> list[Answer]:
         def judge(batch: list[Content]) -> list[Answer]:
             probes = [self.settings.case_of(content) for content in batch]
-            return answers(recognizer.weigh(probes), labels, self.settings)
+            return answers(recognizer.judge(probes), labels, self.settings)
 
         recognizer, labels = self.recognizer, self.labels
-        size = min(recognizer.batch_size, max(8, -(-len(contents) // core_count())))
+        size = min(_BATCH, max(8, -(-len(contents) // core_count())))
         return [answer for batch in on_all_cores(judge, batched(contents, size)) for answer in batch]
 
     def learning(

@@ -1,11 +1,12 @@
 """From a probe's remindings to a score for each label.
 
-The paper takes the label of the best reminding. For fragments, remindings are also weighed against each other, which is
-how near misses are learned from: kernel ridge regression on their similarities, to the probe and among themselves,
+The paper takes the label of the best reminding. For fragments, remindings are weighed against each other instead, which
+is how near misses count: kernel ridge regression on SME's scores, with the probe and among the remindings themselves,
 gives each a share of the probe. What two rivals have in common then cancels, and what tells them apart decides.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -15,27 +16,30 @@ from numpy.typing import NDArray
 from wixkb.analogy.generalization import Generalization
 from wixkb.analogy.retrieval import CaseLibrary, best_columns
 from wixkb.cases import Case
+from wixkb.learning.contrasts import Contrasts
 from wixkb.learning.settings import Settings
 from wixkb.sketch.families import Detail
 from wixkb.sketch.variations import AS_DRAWN, Variation
 
-CONTENT_SHARE = 0.3
-"""A similarity is this much MAC's score, and the rest FAC's."""
-RIDGE = 0.15
+RIDGE = 0.12
+CONTENT_WEIGHT = 0.25
+"""How much a label's contrast counts beside its remindings' shares, and in calling its items to mind."""
 _BALANCE = 0.25
 _PAPER_REMINDINGS = 3
 
 Floats = NDArray[np.float64]
+Rows = NDArray[np.int64]
 
 
 class Effort(NamedTuple):
-    """How many cases MAC passes to FAC, and how many of FAC's best are weighed."""
+    """How many remindings are weighed at first, and how many if the best label then leads by less than `clear_lead`."""
 
-    matched: int
-    weighed: int
+    first: int
+    second: int = 0
+    clear_lead: float = 0.0
 
 
-EFFORTS: dict[Detail, Effort] = {"coarse": Effort(32, 20), "fine": Effort(96, 48)}
+EFFORTS: dict[Detail, Effort] = {"coarse": Effort(12, 64, 0.6), "fine": Effort(32, 192, 0.4)}
 
 
 class Entry(NamedTuple):
@@ -49,15 +53,23 @@ class Entry(NamedTuple):
 
 
 class Weighing(NamedTuple):
-    """A row per probe. All but `scores` have a column per reminding, most similar first."""
+    """A row per probe. The first three have a column per reminding, and the last two a column per label."""
 
-    entries: NDArray[np.int64]
-    mac: Floats
-    fac: Floats
+    entries: Rows
     similarities: Floats
+    """SME's normalised scores."""
     shares: Floats
+    contrasts: Floats
+    """What the content vector adds."""
     scores: Floats
-    """A column per label: the sum of its remindings' shares."""
+    """A label's contrast plus its remindings' shares."""
+
+
+class Judgements(NamedTuple):
+    """For each probe, the labels' scores and the best reminding's similarity."""
+
+    scores: Floats
+    nearest: Floats
 
 
 _varied_cases: WeakKeyDictionary[Generalization, dict[Variation, Case]] = WeakKeyDictionary()
@@ -69,7 +81,10 @@ class Recognizer:
     def __init__(
         self, pools: Mapping[str, Sequence[Generalization]], settings: Settings, effort: Effort | None = None
     ) -> None:
-        self.settings, self.effort = settings, effort or EFFORTS[settings.encoder.detail]
+        self.settings = settings
+        self.effort = effort or (
+            EFFORTS[settings.encoder.detail] if settings.uses_fragments else Effort(_PAPER_REMINDINGS)
+        )
         self.labels = tuple(sorted(pools))
         self.entries = [
             Entry(label, position, item, variation, self._varied(item, variation))
@@ -80,68 +95,83 @@ class Recognizer:
         self.library = CaseLibrary(entry.case for entry in self.entries)
         sizes = [len(pools[label]) * len(settings.variations_of(label)) for label in self.labels]
         self.label_numbers = np.repeat(np.arange(len(self.labels)), sizes)
-        self.example_counts = np.array([sum(len(item.members) for item in pools[label]) for label in self.labels])
+        examples = np.array([sum(len(item.members) for item in pools[label]) for label in self.labels])
         # A label with few examples has fewer chances to be close, which would otherwise count against it.
-        self.balance = (np.median(self.example_counts) / self.example_counts) ** _BALANCE
+        self.balance = np.maximum(np.median(examples) / examples, 1) ** _BALANCE
 
-    @property
-    def batch_size(self) -> int:
-        """How many probes to weigh at once: enough for fast matrix products, and few enough for the cache."""
-        return 4096 // self.effort.weighed
+    @cached_property
+    def contrasts(self) -> Contrasts:
+        return Contrasts(_vectors(list(self.library)), self.label_numbers)
 
-    def weigh(self, probes: Sequence[Case], *, left_out: bool = False) -> Weighing:
-        """Judge each probe. With `left_out`, probes are examples, and the items that hold them are not recalled."""
-        content_scores = self.library.content_scores(probes)
-        hidden = self._hide_own_items(probes, content_scores) if left_out else 0
-        if self.settings.uses_fragments:
-            entries, mac, fac, similarities = self.remindings(probes, content_scores, hidden)
-            shares = self.shares(entries, self.kernel(similarities)[:, :, None])[:, :, 0]
-            shares *= self.balance[self.label_numbers[entries]]
-        else:
-            entries, mac, fac, shares = self._best_remindings(probes, content_scores, hidden)
-            similarities = fac
-        scores = np.zeros((len(probes), len(self.labels)))
-        np.add.at(scores, (np.arange(len(probes))[:, None], self.label_numbers[entries]), shares)
-        return Weighing(entries, mac, fac, similarities, shares, scores)
+    def judge(self, probes: Sequence[Case], *, left_out: bool = False) -> Judgements:
+        """Score each probe. With `left_out`, probes are examples, and the items that hold them count for nothing."""
+        scores, nearest = np.empty((len(probes), len(self.labels))), np.empty(len(probes))
+        for rows, weighing in self._weighings(probes, left_out):
+            scores[rows], nearest[rows] = weighing.scores, weighing.similarities.max(axis=1)
+        return Judgements(scores, nearest)
+
+    def weigh(self, probe: Case) -> Weighing:
+        """Return the working behind `judge` for one probe, as a single row."""
+        return list(self._weighings([probe], False))[-1][1]
 
     def kernel(self, similarities: Floats) -> Floats:
         return np.exp(self.settings.sharpness * (similarities - 1))
 
-    def shares(self, entries: NDArray[np.int64], wanted: Floats) -> Floats:
+    def mix(self, entries: Rows, wanted: Floats) -> Floats:
         """Return the mix of each row's remindings that comes closest to having the `wanted` kernel values with them."""
-        mutual = self.kernel(_blend(*self.library.mutual_scores(entries)))
+        mutual = self.kernel(self.library.mutual_similarities(entries))
         return np.linalg.solve(mutual + RIDGE * np.eye(entries.shape[1]), wanted)
 
-    def remindings(
-        self, probes: Sequence[Case], content_scores: NDArray[np.float32], hidden: int = 0
-    ) -> tuple[NDArray[np.int64], Floats, Floats, Floats]:
-        """MAC/FAC for fragments: the first four fields of a `Weighing`."""
-        called, mac = best_columns(content_scores, min(self.effort.matched, len(self.entries) - hidden))
-        fac = self.library.similarities(probes, called)
-        similarities = _blend(mac, fac)
-        chosen = np.arange(len(probes))[:, None], np.argsort(-similarities, kind="stable")[:, : self.effort.weighed]
-        return called[chosen], mac[chosen].astype(float), fac[chosen], similarities[chosen]
+    def _weighings(self, probes: Sequence[Case], left_out: bool) -> Iterator[tuple[Rows, Weighing]]:
+        """Yield a weighing of all the probes, then longer ones of those that were close calls."""
+        calls, contrasts, available = self._calls(probes, left_out)
+        everyone, first = np.arange(len(probes)), min(self.effort.first, available)
+        weighing = self._weigh(probes, best_columns(calls, first)[0], contrasts)
+        yield everyone, weighing
+        second = min(self.effort.second, available)
+        if second > first and len(self.labels) > 1:
+            leaders = np.sort(weighing.scores)[:, -2:]
+            close = np.flatnonzero(leaders[:, 1] - leaders[:, 0] < self.effort.clear_lead)
+            step = 1 + 2**17 // second**2
+            for rows in (close[start : start + step] for start in range(0, len(close), step)):
+                yield (
+                    rows,
+                    self._weigh([probes[row] for row in rows], best_columns(calls[rows], second)[0], contrasts[rows]),
+                )
 
-    def _best_remindings(
-        self, probes: Sequence[Case], content_scores: NDArray[np.float32], hidden: int
-    ) -> tuple[NDArray[np.int64], Floats, Floats, Floats]:
-        """A label's best reminding has its normalised score as its share, and the others have none."""
-        called, mac = best_columns(content_scores, min(_PAPER_REMINDINGS, len(self.entries) - hidden))
-        alignments = map(self.library.alignments, probes, called.tolist())
-        fac = np.array([[alignment.normalized_score for alignment in row] for row in alignments])
-        chosen = np.arange(len(probes))[:, None], np.argsort(-fac, kind="stable")
-        labels = self.label_numbers[called[chosen]]
-        outranked = np.tril(labels[:, :, None] == labels[:, None, :], -1).any(axis=2)
-        tie_break = 1 - 1e-12 * np.arange(called.shape[1])  # Equal scores go by MAC's order.
-        return called[chosen], mac[chosen].astype(float), fac[chosen], np.where(outranked, 0, fac[chosen] * tie_break)
+    def _calls(self, probes: Sequence[Case], left_out: bool) -> tuple[NDArray[np.float32], Floats, int]:
+        """MAC: return how strongly each probe calls each entry, its contrasts, and how many entries all may call."""
+        calls, contrasts = self.library.content_scores(probes), np.zeros((len(probes), len(self.labels)))
+        own = [self._entries_holding[probe.name] for probe in probes] if left_out else []
+        if self.settings.uses_fragments:
+            vectors = _vectors(probes)
+            scores = list(map(self.contrasts.scores_without, vectors, own)) if own else self.contrasts.scores(vectors)
+            contrasts = CONTENT_WEIGHT * self.balance * scores
+            calls += contrasts.astype(np.float32).take(self.label_numbers, axis=1)
+        for row, entries in enumerate(own):
+            calls[row, entries] = -np.inf
+        return calls, contrasts, len(self.entries) - max(map(len, own), default=0)
 
-    def _hide_own_items(self, probes: Sequence[Case], content_scores: NDArray[np.float32]) -> int:
-        """Put each probe's own item last in all its variations, and return the most that were hidden from one probe."""
-        rows = {probe.name: row for row, probe in enumerate(probes)}
-        for column, entry in enumerate(self.entries):
-            for member in rows.keys() & entry.item.members:
-                content_scores[rows[member], column] = -1
-        return int((content_scores < 0).sum(axis=1).max())
+    def _weigh(self, probes: Sequence[Case], entries: Rows, contrasts: Floats) -> Weighing:
+        """FAC on the entries that MAC called, and the labels' scores that follow."""
+        labels = self.label_numbers[entries]
+        if self.settings.uses_fragments:
+            similarities = self.library.similarities(probes, entries)
+            shares = self.mix(entries, self.kernel(similarities)[:, :, None])[:, :, 0] * self.balance[labels]
+        else:
+            alignments = map(self.library.alignments, probes, entries.tolist())
+            similarities = np.array([[alignment.normalized_score for alignment in row] for row in alignments])
+            shares = _best_of_each_label(similarities, labels)
+        scores = contrasts.copy()
+        np.add.at(scores, (np.arange(len(probes))[:, None], labels), shares)
+        return Weighing(entries, similarities, shares, contrasts, scores)
+
+    @cached_property
+    def _entries_holding(self) -> dict[str, Rows]:
+        numbers: dict[Generalization, list[int]] = {}
+        for number, entry in enumerate(self.entries):
+            numbers.setdefault(entry.item, []).append(number)
+        return {member: np.array(held) for item, held in numbers.items() for member in item.members}
 
     def _varied(self, item: Generalization, variation: Variation) -> Case:
         if variation == AS_DRAWN:
@@ -152,5 +182,12 @@ class Recognizer:
         return cases[variation]
 
 
-def _blend(mac: NDArray[np.float32], fac: Floats) -> Floats:
-    return CONTENT_SHARE * mac + (1 - CONTENT_SHARE) * fac
+def _vectors(cases: Sequence[Case]) -> NDArray[np.float32]:
+    return np.array([case.content for case in cases])
+
+
+def _best_of_each_label(similarities: Floats, labels: Rows) -> Floats:
+    """Give each label's best reminding its similarity as its share, and the others none. Ties go by MAC's order."""
+    untied = similarities * (1 - 1e-12 * np.arange(similarities.shape[1]))
+    is_beaten = (labels[:, :, None] == labels[:, None, :]) & (untied[:, :, None] < untied[:, None, :])
+    return np.where(is_beaten.any(axis=2), 0, untied)

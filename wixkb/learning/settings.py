@@ -58,7 +58,7 @@ class Settings:
     never_mirrored: tuple[str, ...] = ()
     """Labels that mirroring would confuse with another, as b with d."""
     never_turned: tuple[str, ...] = ()
-    sharpness: float = 7.0
+    sharpness: float = 3.0
     """How quickly a reminding's weight falls as it gets less similar."""
     decisiveness: float = 8.0
     """The factor on the labels' scores that makes their softmax a calibrated probability."""

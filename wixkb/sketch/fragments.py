@@ -7,15 +7,15 @@ from wixkb.compiled import kernel
 from wixkb.sketch.contours import BEND, HEADING, LENGTH, OUTLINE_SIZE, Contours, X, Y
 from wixkb.sketch.families import PLACES, THINGS, Families
 
-CONTENT_SIDE = 7
+CONTENT_SIDE = 5
 CONTENT_LAYERS = 3
-"""A content vector counts, in each of 7 by 7 places, eight things in each layer: outline edges, hole edges, turns."""
+"""A content vector counts, in each of 5 by 5 places, eight things in each layer: outline edges, all edges, turns."""
 
 _GRID = 33
 _REACH = 0.8
 _TIP, _NOTCH = 0.2, -0.12
-_CONTENT_REACH = 0.42
-_CONTENT_BLUR = 0.075
+_CONTENT_REACH = 0.38
+_CONTENT_BLUR = 0.1
 
 
 def describe(contours: Contours, families: Families) -> tuple[NDArray[np.uint64], NDArray[np.float32]]:
@@ -36,18 +36,18 @@ def _describe(
             if quantity == HEADING:
                 off -= np.floor(off + np.float32(0.5))
             table[fragment, column] = (-windows[column, 2] <= off) & (off < windows[column, 2])
-    outlines, holes, turns = _tally(points)
-    edges = outlines + holes
+    outlines, edges, turns = _tally(points)
+    edges += outlines
     column = len(windows)
     for family in neighbourhoods:
         _look_around(_blurred(turns if family[0] else edges, family[2]), contours, family, table, column)
         column += PLACES * THINGS * int(family[4])
-    return _packed(table), _content(outlines, holes, turns)
+    return _packed(table), _content(outlines, edges, turns)
 
 
 @kernel
 def _tally(points: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.float32]]:
-    """Share each point's length among the nearest cells of a grid and the nearest headings."""
+    """Share each point's length among the nearest cells of a grid and the nearest headings: outlines, holes, turns."""
     maps = np.zeros((3, _GRID, _GRID * THINGS), np.float32)
     for point in range(len(points)):
         u, v = _on_grid(points[point, X]), _on_grid(points[point, Y])
@@ -145,12 +145,12 @@ _CONTENT_WEIGHTS = _content_weights()
 
 @kernel
 def _content(
-    outlines: NDArray[np.float32], holes: NDArray[np.float32], turns: NDArray[np.float32]
+    outlines: NDArray[np.float32], edges: NDArray[np.float32], turns: NDArray[np.float32]
 ) -> NDArray[np.float32]:
     """Count conjunctions of place and heading, under a square root so that no one of them dominates."""
     content = np.zeros((CONTENT_LAYERS, CONTENT_SIDE, CONTENT_SIDE, THINGS), np.float32)
     band = np.empty(_GRID * THINGS, np.float32)
-    for layer, grid in enumerate((outlines, holes, turns)):
+    for layer, grid in enumerate((outlines, edges, turns)):
         for row in range(CONTENT_SIDE):
             band[:] = 0
             for source, weight in enumerate(_CONTENT_WEIGHTS[row]):

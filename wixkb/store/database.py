@@ -95,7 +95,7 @@ class Database:
             raise WixkbError(f"{self._name} is not a wixkb knowledge base. Give the name of a .wixkb file.")
         if (version := execute("PRAGMA user_version").fetchone()[0]) > FORMAT_VERSION:
             raise WixkbError(
-                f"{self._name} has format version {version}, and this wixkb reads up to {FORMAT_VERSION}. Upgrade wixkb."
+                f"{self._name} has format version {version}, newer than this wixkb's {FORMAT_VERSION}. Upgrade wixkb."
             )
         execute("PRAGMA secure_delete = ON")
         execute("PRAGMA foreign_keys = ON")

@@ -1,0 +1,186 @@
+"""`wixkb classify`, `evaluate` and `retrieve`."""
+
+from itertools import tee
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from wixkb.cli.console import (
+    AsJson,
+    KnowledgeBaseFile,
+    print_json,
+    print_table,
+    printable,
+    progress_bar,
+    say,
+    write_page,
+)
+from wixkb.cli.options import ClosedOnly, Input, Inputs, PerClass, PresetName, Scheduler, Split, VocabularyFile
+from wixkb.errors import WixkbError
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from wixkb.ink import Unreadable
+    from wixkb.inputs import Subject
+    from wixkb.knowledge_base import KnowledgeBase
+
+_USUAL_FOLDS = 5
+
+
+def classify(
+    kb: KnowledgeBaseFile,
+    inputs: Inputs,
+    split: Split = False,
+    annotate: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a copy of one page, labelled.")] = None,
+    as_json: AsJson = False,
+    vocabulary: VocabularyFile = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Say what each drawing or description is. A bad file is reported, and the rest are still answered.
+
+    Example: wixkb classify shapes.wixkb mystery.png
+    """
+    if annotate and (len(inputs) > 1 or inputs[0].is_dir()):
+        raise typer.BadParameter("--annotate needs a single picture.")
+    from wixkb.inputs import read_subjects
+    from wixkb.knowledge_base import KnowledgeBase
+
+    done, failures, captions = 0, 0, []
+    with KnowledgeBase(kb, create=False, scheduler=scheduler) as base, progress_bar() as progress:
+        for done, record in enumerate(_records(base, read_subjects(inputs, split=split, vocabulary=vocabulary)), 1):
+            if "error" in record:
+                failures += 1
+                say(record["error"])
+            elif annotate and "box" in record:
+                captions.append((record["box"], f"{record['label']}{'?' * record['unsure']}"))
+            if not split:
+                record.pop("box", None)
+            if as_json:
+                print_json(record)
+            elif "error" not in record:
+                print(_line(record))
+            progress("Classifying", done, None)
+    if not done:
+        raise WixkbError("There is nothing to classify. Give pictures, folders of them, a data set or descriptions.")
+    if annotate and captions:
+        from wixkb.reports.annotated import write_annotated
+
+        write_annotated(inputs[0], captions, annotate)
+    if failures:
+        raise typer.Exit(1)
+
+
+def _records(base: "KnowledgeBase", found: "Iterable[Subject | Unreadable]") -> "Iterator[dict[str, Any]]":
+    from wixkb.ink import Drawing, Unreadable
+    from wixkb.inputs import content_of
+    from wixkb.learning.example import KINDS, kind_of
+
+    known = {kind for kind in KINDS if base.memory(kind).pools}
+    if not known:
+        raise WixkbError("This knowledge base has no examples yet. Teach it some with `wixkb learn`.")
+
+    def checked(subject: "Subject | Unreadable") -> "Subject | Unreadable":
+        if isinstance(subject, Unreadable) or (kind := kind_of(content_of(subject))) in known:
+            return subject
+        return Unreadable(subject.source, f"{subject.source} is a {kind}, and none has been learned. Teach some first.")
+
+    everything, asked = tee(map(checked, found))
+    answers = base.answers(subject for subject in asked if not isinstance(subject, Unreadable))
+    for subject in everything:
+        if isinstance(subject, Unreadable):
+            blank = {"label": None, "confidence": 0.0, "unsure": True, "alternatives": []}
+            yield {"input": subject.source, **blank, "error": subject.message}
+        else:
+            box = {"box": subject.box} if isinstance(subject, Drawing) else {}
+            yield {"input": subject.source, **next(answers)[1].to_json(), **box}
+
+
+def _line(record: dict[str, Any]) -> str:
+    place = " at {},{} {}x{}".format(*record["box"]) if "box" in record else ""
+    doubt = ", unsure" if record["unsure"] else ""
+    rivals = [
+        f"{each['label']} {each['confidence']:.0%}" for each in record["alternatives"] if each["confidence"] >= 0.1
+    ]
+    otherwise = f"; or {', '.join(rivals)}" if rivals else ""
+    return printable(f"{record['input']}{place}: {record['label']} ({record['confidence']:.0%}{doubt}{otherwise})")
+
+
+def evaluate(
+    paths: Annotated[list[Path], typer.Argument(metavar="[KB] INPUT...", show_default=False)],
+    folds: Annotated[int | None, typer.Option(min=2, metavar="N", help="Cross-validate, with no KB.")] = None,
+    report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a page with the mistakes.")] = None,
+    as_json: AsJson = False,
+    per_class: PerClass = None,
+    preset: PresetName = None,
+    closed_only: ClosedOnly = None,
+    vocabulary: VocabularyFile = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Measure a knowledge base on labelled inputs that it has not seen.
+
+    Given --folds, or one labelled folder and no knowledge base, cross-validate on the inputs instead.
+
+    Example: wixkb evaluate shapes.wixkb test-drawings/ --report report.html
+    """
+    if folds is None and len(paths) == 1 and paths[0].suffix != ".wixkb":
+        folds = _USUAL_FOLDS
+    if folds is None and (len(paths) == 1 or preset or closed_only is not None):
+        raise typer.BadParameter("give a knowledge base and inputs; or inputs alone, if need be with --preset.")
+    if folds and paths[0].suffix == ".wixkb":
+        raise typer.BadParameter("--folds makes its own knowledge bases, so give the inputs alone.")
+    from wixkb import evaluation
+    from wixkb.inputs import read_subjects, readable
+    from wixkb.knowledge_base import KnowledgeBase
+
+    subjects = map(readable, read_subjects(paths if folds else paths[1:], per_class=per_class, vocabulary=vocabulary))
+    with progress_bar() as progress:
+        if folds:
+            options = {"preset": preset and preset.value, "closed_only": closed_only}
+            result = evaluation.cross_validate(list(subjects), folds, progress, scheduler, **options)
+        else:
+            with KnowledgeBase(paths[0], create=False, scheduler=scheduler) as base:
+                result = evaluation.evaluate(base, subjects, progress)
+    if as_json:
+        print_json(result.to_json())
+    else:
+        rows = ((label, result.confusion[label].total(), f"{share:.1%}") for label, share in result.per_class.items())
+        print_table(["label", "tested", "right"], rows)
+        print(f"\nAccuracy: {result.accuracy:.2%} of {result.count}")
+    if result.already_learned:
+        say(f"{result.already_learned} of these had been learned, so the accuracy is flattering.")
+    if report:
+        from wixkb.reports.evaluation import evaluation_page
+
+        title = f"Cross-validation on {paths[0].resolve().name}" if folds else f"Evaluation of {paths[0].name}"
+        write_page(report, evaluation_page(result, title))
+
+
+def retrieve(
+    kb: KnowledgeBaseFile,
+    probe: Input,
+    limit: Annotated[int, typer.Option(min=1, help="The most remindings to list.")] = 3,
+    rules: Annotated[str | None, typer.Option(metavar="NAME|FILE", help="The alignment rules for FAC.")] = None,
+    vocabulary: VocabularyFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """List what a description or drawing brings to mind, by MAC/FAC.
+
+    Example: wixkb retrieve stories.wixkb new-story.dgr
+    """
+    from wixkb.inputs import one_subject
+    from wixkb.knowledge_base import KnowledgeBase
+
+    with KnowledgeBase(kb, create=False) as base:
+        remindings = [found.to_json() for found in base.retrieve(one_subject(probe, vocabulary), limit, rules=rules)]
+    if as_json:
+        print_json({"remindings": remindings})
+    elif remindings:
+        rows = (
+            (each["label"], each["name"], len(each["examples"]), f"{each['mac_score']:.3f}", f"{each['fac_score']:.3f}")
+            for each in remindings
+        )
+        print_table(["label", "reminding", "examples", "MAC", "FAC"], rows)
+    else:
+        say("Nothing that has been learned shares a predicate with it.")

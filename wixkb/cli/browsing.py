@@ -1,0 +1,110 @@
+"""`wixkb info`, `examples` and `generalizations`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from wixkb.cli.console import AsJson, KnowledgeBaseFile, counted, print_json, print_table, printable
+
+_POSES = {
+    "unslanted": "slant is taken out",
+    "upright": "slant is kept",
+    "evened": "proportions and angle are taken out",
+}
+
+
+def info(kb: KnowledgeBaseFile, as_json: AsJson = False) -> None:
+    """Show what a knowledge base holds, and the settings that it chose.
+
+    Example: wixkb info shapes.wixkb
+    """
+    from wixkb.knowledge_base import KnowledgeBase
+
+    with KnowledgeBase(kb, create=False) as base:
+        summary = base.info()
+    if as_json:
+        print_json(summary)
+        return
+    print(
+        f"{counted(summary['examples'], 'example')} of {counted(len(summary['labels']), 'label')}, held as "
+        f"{counted(summary['generalizations'], 'generalisation')} and {counted(summary['outliers'], 'outlier')}; "
+        f"{counted(summary['scenes'], 'scene')}. Format version {summary['format_version']}."
+    )
+    if summary["labels"]:
+        print()
+        print_table(["label", "examples"], summary["labels"].items())
+    for kind, settings in summary["settings"].items():
+        print()
+        rows = (
+            (name, meaning, "you" if name in settings["fixed"] else "wixkb") for name, meaning in _choices(settings)
+        )
+        print_table([f"for {kind}s", "choice", "made by"], rows)
+
+
+def _choices(settings: dict[str, Any]) -> list[tuple[str, str]]:
+    def allowed(name: str, exceptions: str) -> str:
+        return (
+            ("yes" + (f", except {', '.join(settings[exceptions])}" if settings[exceptions] else ""))
+            if settings[name]
+            else "no"
+        )
+
+    meanings = {
+        "preset": lambda: settings["preset"],
+        "pose": lambda: f"{settings['pose']}: {_POSES[settings['pose']]}",
+        "detail": lambda: settings["detail"],
+        "mirror": lambda: allowed("mirror", "never_mirrored"),
+        "turn": lambda: allowed("turn", "never_turned"),
+        "attributes": lambda: ", ".join(settings["attributes"]),
+        "threshold": lambda: f"{settings['threshold']:.3g}",
+    }
+    return [(name, meaning()) for name, meaning in meanings.items() if name in settings]
+
+
+def examples(
+    kb: KnowledgeBaseFile,
+    label: Annotated[str | None, typer.Option(metavar="NAME", help="List this label's only.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the examples, with the ids that `forget` takes.
+
+    Example: wixkb examples shapes.wixkb --label star
+    """
+    from wixkb.knowledge_base import KnowledgeBase
+
+    fields = ["id", "label", "kind", "source"]
+    with KnowledgeBase(kb, create=False) as base:
+        rows = [[getattr(example, name) for name in fields] for example in base.examples(label)]
+    if as_json:
+        print_json({"examples": [dict(zip(fields, row, strict=True)) for row in rows]})
+    else:
+        print_table(fields, rows)
+
+
+def generalizations(kb: KnowledgeBaseFile, label: str, as_json: AsJson = False) -> None:
+    """Show a label's generalisations, with the probability of each statement.
+
+    Example: wixkb generalizations stories.wixkb flow
+    """
+    from wixkb.cases import format_term
+    from wixkb.knowledge_base import KnowledgeBase
+
+    with KnowledgeBase(kb, create=False) as base:
+        pool, sources = base.pool(label), {example.id: example.source for example in base.examples(label)}
+    outliers = [item.members[0] for item in pool.items if item.is_outlier]
+    if as_json:
+        listed = [
+            {
+                "name": item.case.name,
+                "examples": item.members,
+                "skolems": item.skolems,
+                "statements": [{"statement": format_term(term), "probability": p} for term, p in item.statements()],
+            }
+            for item in pool.generalizations
+        ]
+        print_json({"generalizations": listed, "outliers": outliers})
+        return
+    for item in pool.generalizations:
+        print(printable(f"{item.case.name}, of {', '.join(sources[member] for member in item.members)}"))
+        print(*(f"  {printable(line)}" for line in str(item).split("\n")), sep="\n", end="\n\n")
+    print(printable(f"Outliers: {', '.join(sources[member] for member in outliers) or 'none'}"))

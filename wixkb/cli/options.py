@@ -1,0 +1,28 @@
+"""Arguments and options that the commands for teaching and asking have in common."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Preset(StrEnum):
+    default = "default"
+    paper = "paper"
+
+
+Inputs = Annotated[
+    list[Path],
+    typer.Argument(metavar="INPUT...", help="Pictures, folders, data sets or descriptions.", show_default=False),
+]
+Input = Annotated[Path, typer.Argument(metavar="INPUT", help="A picture or a description.", show_default=False)]
+Split = Annotated[bool, typer.Option("--split", help="Find the separate drawings on each page.")]
+PerClass = Annotated[int | None, typer.Option(min=1, metavar="N", help="Read only the first N of each label.")]
+PresetName = Annotated[Preset | None, typer.Option("--preset", help="Use `paper` for the 2019 paper's method alone.")]
+ClosedOnly = Annotated[
+    bool | None,
+    typer.Option("--closed-only/--all-edges", help="Make parts of closed edge-cycles only.", show_default=False),
+]
+VocabularyFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Declares the descriptions' predicates.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")]

@@ -1,0 +1,131 @@
+"""`wixkb learn`, `forget` and `rename`."""
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wixkb.cli.console import KnowledgeBaseFile, counted, progress_bar, say
+from wixkb.cli.options import ClosedOnly, Inputs, PerClass, PresetName, Scheduler, Split, VocabularyFile
+from wixkb.errors import WixkbError
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from wixkb.ink import Unreadable
+    from wixkb.inputs import Subject
+    from wixkb.progress import Progress
+
+
+class Pose(StrEnum):
+    unslanted = "unslanted"
+    upright = "upright"
+    evened = "evened"
+
+
+class Detail(StrEnum):
+    coarse = "coarse"
+    fine = "fine"
+
+
+def learn(
+    kb: KnowledgeBaseFile,
+    inputs: Inputs,
+    label: Annotated[str | None, typer.Option(metavar="NAME", help="The label of all the inputs.")] = None,
+    per_class: PerClass = None,
+    split: Split = False,
+    skip_bad: Annotated[bool, typer.Option("--skip-bad", help="Learn the rest if some inputs are unusable.")] = False,
+    vocabulary: VocabularyFile = None,
+    preset: PresetName = None,
+    pose: Annotated[Pose | None, typer.Option(help="Take out slant; nothing; or proportions and angle.")] = None,
+    detail: Annotated[Detail | None, typer.Option(help="How finely edges are cut.")] = None,
+    mirror: Annotated[bool | None, typer.Option(help="Mirror images mean the same.", show_default=False)] = None,
+    turn: Annotated[bool | None, typer.Option(help="Quarter turns mean the same.", show_default=False)] = None,
+    threshold: Annotated[float | None, typer.Option(min=0, max=1, help="SAGE's assimilation threshold.")] = None,
+    attributes: Annotated[str | None, typer.Option(metavar="A,B,...", help="The attributes of parts.")] = None,
+    closed_only: ClosedOnly = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Teach labelled drawings or descriptions.
+
+    A file takes the name of its folder as its label. Either all of the inputs are stored, or none. The options from
+    --preset to --closed-only overrule what the knowledge base would choose, and are remembered.
+
+    Example: wixkb learn shapes.wixkb drawings/
+    """
+    from wixkb.inputs import labels_for, read_subjects
+    from wixkb.knowledge_base import KnowledgeBase
+
+    with progress_bar() as progress:
+        found = read_subjects(inputs, split=split, per_class=per_class, label=label, vocabulary=vocabulary)
+        subjects = usable(found, skip_bad, progress)
+        labels = labels_for(subjects, None)
+        with KnowledgeBase(kb, scheduler=scheduler) as base:
+            lesson = base.learn(
+                subjects,
+                labels,
+                progress=progress,
+                preset=preset and preset.value,
+                pose=pose and pose.value,
+                detail=detail and detail.value,
+                mirror=mirror,
+                turn=turn,
+                threshold=threshold,
+                attributes=attributes and [name.strip() for name in attributes.split(",")],
+                closed_only=closed_only,
+            )
+    taught = sorted({example.label for example in lesson.added})
+    which = f" of {taught[0]!r}" if len(taught) == 1 else f" of {len(taught)} labels" if taught else ""
+    repeats = (
+        f" {lesson.repeats} more {'was' if lesson.repeats == 1 else 'were'} already known." if lesson.repeats else ""
+    )
+    say(f"Learned {counted(len(lesson.added), 'example')}{which}.{repeats}")
+    if sheet := next((subject for subject in subjects if getattr(subject, "looks_like_sheet", False)), None):
+        say(f"{sheet.source} seems to hold many drawings, and was learned as one. To learn each, use --split.")
+
+
+def usable(found: "Iterable[Subject | Unreadable]", skip_bad: bool, progress: "Progress") -> "list[Subject]":
+    """Return the inputs that can be learned. One that cannot is an error, unless `skip_bad`."""
+    from wixkb.inputs import teaching_problem
+
+    subjects = []
+    for subject in found:
+        if problem := teaching_problem(subject):
+            if not skip_bad:
+                raise WixkbError(f"{problem} Nothing was learned; --skip-bad would learn the rest.")
+            say(problem)
+        else:
+            subjects.append(subject)
+        progress("Reading", len(subjects), None)
+    if not subjects:
+        raise WixkbError("There is nothing to learn. Give pictures, folders of them, a data set or descriptions.")
+    return subjects  # type: ignore[return-value]
+
+
+def forget(
+    kb: KnowledgeBaseFile,
+    label: Annotated[str | None, typer.Option(metavar="NAME", help="Forget all the examples of this label.")] = None,
+    example: Annotated[str | None, typer.Option(metavar="ID", help="Forget one; `wixkb examples` lists ids.")] = None,
+) -> None:
+    """Erase a label or an example, and all that was learned from it.
+
+    Example: wixkb forget shapes.wixkb --label star
+    """
+    if (label is None) == (example is None):
+        raise typer.BadParameter("give either --label or --example.")
+    from wixkb.knowledge_base import KnowledgeBase
+
+    with KnowledgeBase(kb, create=False) as base:
+        say(f"Forgot {counted(base.forget(label=label, example=example), 'example')}.")
+
+
+def rename(kb: KnowledgeBaseFile, label: str, new_label: str) -> None:
+    """Give a label another name. If that is taken, the two become one.
+
+    Example: wixkb rename shapes.wixkb box square
+    """
+    from wixkb.knowledge_base import KnowledgeBase
+
+    with KnowledgeBase(kb, create=False) as base:
+        base.rename(label, new_label)
+    say(f"Renamed {label!r} to {new_label!r}.")

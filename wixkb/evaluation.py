@@ -1,0 +1,97 @@
+"""Measuring a knowledge base: on examples that it has not seen, or by cross-validation."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+from unicodedata import normalize
+
+from wixkb.errors import WixkbError
+from wixkb.inputs import Subject, labels_for
+from wixkb.knowledge_base import KnowledgeBase
+from wixkb.learning.answer import Answer
+from wixkb.progress import Progress, silent
+
+MISTAKES_KEPT = 300
+
+
+class Mistake(NamedTuple):
+    subject: Subject
+    answer: Answer
+
+
+@dataclass
+class Evaluation:
+    """A running tally of answers against the truth."""
+
+    confusion: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """For each true label, how often each answer was given."""
+    mistakes: list[Mistake] = field(default_factory=list)
+    """The first `MISTAKES_KEPT` wrong answers."""
+    unsure: int = 0
+    already_learned: int = 0
+
+    def add(self, subject: Subject, answer: Answer) -> None:
+        truth, said = (normalize("NFC", str(label)) for label in (labels_for([subject], None)[0], answer.label))
+        self.confusion[truth][said] += 1
+        self.unsure += answer.unsure
+        if said != truth and len(self.mistakes) < MISTAKES_KEPT:
+            self.mistakes.append(Mistake(subject, answer))
+
+    @property
+    def count(self) -> int:
+        return sum(row.total() for row in self.confusion.values())
+
+    @property
+    def accuracy(self) -> float:
+        return sum(row[truth] for truth, row in self.confusion.items()) / self.count
+
+    @property
+    def per_class(self) -> dict[str, float]:
+        return {truth: row[truth] / row.total() for truth, row in sorted(self.confusion.items())}
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "accuracy": self.accuracy,
+            "count": self.count,
+            "unsure": self.unsure,
+            "per_class": self.per_class,
+            "confusion": {truth: dict(sorted(row.items())) for truth, row in sorted(self.confusion.items())},
+        }
+
+
+def evaluate(kb: KnowledgeBase, subjects: Iterable[Subject], progress: Progress = silent) -> Evaluation:
+    """Classify a stream of labelled subjects, and tally the answers."""
+    evaluation = Evaluation()
+    for done, (subject, answer) in enumerate(kb.answers(subjects), 1):
+        evaluation.add(subject, answer)
+        evaluation.already_learned += kb.has_learned(subject)
+        progress("Classifying", done, None)
+    if not evaluation.confusion:
+        raise WixkbError(
+            "There is nothing to evaluate. Give pictures in folders named for their labels, or a data set."
+        )
+    return evaluation
+
+
+def cross_validate(
+    subjects: Sequence[Subject], folds: int, progress: Progress = silent, scheduler: str | None = None, **options: Any
+) -> Evaluation:
+    """Deal each label's subjects to the folds in turn, and test each fold on a knowledge base of the others."""
+    dealt: Counter[str | None] = Counter()
+    places = []
+    for subject in subjects:
+        places.append(dealt[subject.label] % folds)
+        dealt[subject.label] += 1
+    if max(places, default=0) == 0:
+        raise WixkbError("Cross-validation needs at least two examples of a label, in folders named for their labels.")
+    evaluation = Evaluation()
+    for fold in range(max(places) + 1):
+        progress("Cross-validating", fold, max(places) + 1)
+        with KnowledgeBase(scheduler=scheduler) as kb:
+            kb.learn([subject for subject, place in zip(subjects, places, strict=True) if place != fold], **options)
+            for subject, answer in kb.answers(
+                each for each, place in zip(subjects, places, strict=True) if place == fold
+            ):
+                evaluation.add(subject, answer)
+    return evaluation
