@@ -22,6 +22,10 @@ _MOST_STAGES = 60
 
 def groups_in_reading_order(parts: Parts, chosen: Choice) -> list[Choice]:
     """Return the parts of each drawing among those chosen. Stray dots belong to none."""
+    if (frame := _frame(parts, chosen)) is not None:
+        inside = groups_in_reading_order(parts, chosen & ~frame)
+        if _are_many_drawings(parts, inside):
+            return inside
     boxes = parts.boxes[chosen].astype(np.float64)
     group_of = np.full(len(chosen), -1)
     group_of[chosen] = numbers = _grouped(boxes)
@@ -32,19 +36,35 @@ def groups_in_reading_order(parts: Parts, chosen: Choice) -> list[Choice]:
 
 
 def is_sheet(ink: Ink) -> bool:
-    """Whether an ink plainly holds many drawings: separate, of like size, and more than dots and dashes."""
+    """Whether an ink plainly holds many drawings."""
     if cv2.connectedComponents(above(ink, STROKE_LEVEL))[0] <= _FEWEST_ON_A_SHEET:
         return False
     parts = Parts.of(ink)
     if parts.sizes.max() > 0.45 * max(ink.shape):
         return False
-    drawings = _united(parts.boxes, _grouped(parts.boxes.astype(np.float64)))
-    sizes = _sizes(drawings)
+    return _are_many_drawings(parts, groups_in_reading_order(parts, np.ones(len(parts.areas), bool)))
+
+
+def _are_many_drawings(parts: Parts, groups: list[Choice]) -> bool:
+    """Whether there are many of like size, and they are more than dots and dashes."""
+    boxes = np.array([parts.bounds(group) for group in groups])
+    sizes = _sizes(boxes)
     is_alike = sizes > 0.45 * _typical(sizes)
-    ends, is_part = drawings[is_alike], parts.sizes > 0.45 * _typical(sizes)
-    is_dash = (ends[:, 2:] - ends[:, :2]).min(axis=1) < 0.2 * sizes[is_alike]
-    are_dots = is_part.any() and parts.pen_width(is_part) > 0.4 * np.median(parts.sizes[is_part])
-    return bool(is_alike.sum() >= _FEWEST_ON_A_SHEET and is_dash.mean() < 0.5 and not are_dots)
+    is_dash = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) < 0.2 * sizes
+    if is_alike.sum() < _FEWEST_ON_A_SHEET or is_dash[is_alike].mean() > 0.5:
+        return False
+    return parts.pen_width(np.any(groups, axis=0)) < 0.4 * _typical(sizes)
+
+
+def _frame(parts: Parts, chosen: Choice) -> Choice | None:
+    """Return the largest part if it is a thin rectangle or table, far larger than whatever else is on the page."""
+    sizes = parts.sizes * chosen
+    frame = np.arange(len(sizes)) == sizes.argmax()
+    if chosen.sum() <= _FEWEST_ON_A_SHEET or sizes[~frame].max() > 0.35 * sizes.max():
+        return None
+    hull = cv2.convexHull(cv2.findNonZero(parts.only(frame)[0]))
+    area = cv2.contourArea(hull)
+    return frame if area > 0.9 * np.prod(cv2.minAreaRect(hull)[1]) and parts.areas[frame][0] < 0.2 * area else None
 
 
 def _grouped(boxes: Boxes) -> Numbers:

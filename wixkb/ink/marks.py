@@ -18,7 +18,8 @@ from wixkb.ink.surface import drawing_surface
 
 BLANK = "the picture is blank. Check that the drawing shows in it."
 
-_WORKING_SIDE = 2400
+_WORKING_SIDE = 2048
+_EVEN_SIDE = 3600
 _LEAST_CONTRAST = 10
 _MOST_NOISE = 90
 
@@ -37,7 +38,7 @@ def marks_on(page: Page) -> Page | None:
         dark = darkness(reduced(pixels, _WORKING_SIDE), surface)
     else:
         dark = distance_from(pixels, paper)
-        while max(dark.shape) > _WORKING_SIDE:  # Keeping the darkest of each four pixels keeps hairlines.
+        while max(dark.shape) > _EVEN_SIDE:  # Keeping the darkest of each four pixels keeps hairlines.
             dark = cv2.dilate(dark, np.ones((2, 2), np.uint8), anchor=(0, 0))[::2, ::2].copy()
     is_even = paper is not None and surface is None
     if is_photograph(dark, surface, is_even):

@@ -17,6 +17,7 @@ from wixkb.ink.formats import items_in
 from wixkb.ink.formats.file import File
 from wixkb.ink.formats.raster import loaded_page
 from wixkb.ink.items import Item
+from wixkb.ink.page import Page
 
 Picture = str | os.PathLike[str] | Image.Image | np.ndarray | bytes | Strokes | Sequence[ArrayLike] | Drawing
 """A path, a Pillow image, an array, the bytes of a file, strokes (also as a plain list) or a drawing already read."""
@@ -59,10 +60,17 @@ def split_page(picture: Picture) -> list[Drawing]:
     """Return the separate drawings on a page, row by row from the top, and from left to right within a row."""
     if isinstance(picture, Drawing):
         return [picture]
-    return [drawing for item in items_of(picture) for drawing in item.drawings(split=True)]
+    return [drawing for item in _items(picture) for drawing in item.drawings(split=True)]
 
 
-def items_of(picture: Picture, source: str = "picture") -> Iterator[Item]:
+def page_of(picture: Picture) -> Page:
+    """Return the pixels in which `split_page` looks for drawings."""
+    if isinstance(picture, Drawing):
+        raise WixkbError(f"{picture.source}: a drawing no longer has its page. Give the picture that it came from.")
+    return _only_item(picture, "picture").page(split=True)
+
+
+def _items(picture: Picture, source: str = "picture") -> Iterator[Item]:
     """Yield the one picture, or each page of a file that has several. `source` names what has no name."""
     if isinstance(picture, str | os.PathLike | bytes | bytearray):
         file = File.in_memory(source, picture) if isinstance(picture, bytes | bytearray) else File.on_disk(picture)
@@ -76,14 +84,16 @@ def items_of(picture: Picture, source: str = "picture") -> Iterator[Item]:
         yield Item(source, None, picture if isinstance(picture, np.ndarray | Strokes) else _content(picture, source))
 
 
-def _drawing(picture: Picture, source: str) -> Drawing:
-    if isinstance(picture, Drawing):
-        return picture
-    first, *others = islice(items_of(picture, source), 2)
+def _only_item(picture: Picture, source: str) -> Item:
+    first, *others = islice(_items(picture, source), 2)
     if others:
         name = first.source.rpartition("#")[0]
         raise WixkbError(f"{name}: it holds more than one picture. Give one, or read all with wixkb.ink.read_inputs.")
-    return first.drawings(split=False)[0]
+    return first
+
+
+def _drawing(picture: Picture, source: str) -> Drawing:
+    return picture if isinstance(picture, Drawing) else _only_item(picture, source).drawings(split=False)[0]
 
 
 def _content(picture: Any, source: str) -> np.ndarray | Strokes:

@@ -12,7 +12,10 @@ from wixkb.ink.imaging import above, histogram, morphed, pen_width, quantile, re
 _SEARCH_SIDE = 700
 _LEAST_COVER = 0.55
 _MOST_LINES = 200
-_BLOCKS = 24
+# A line is sampled in blocks along its length, and its bend is a polynomial.
+_BLOCKS, _SAMPLES = 24, 13
+_ALONG = np.linspace(0, 1, _BLOCKS * _SAMPLES)
+_POWERS = np.vander(2 * _ALONG - 1, 5, increasing=True)
 _WIDEST = 0.008
 """Of a printed line, as a share of the page."""
 
@@ -88,7 +91,7 @@ def _lines_across(dark: Pixels, noise: int, surface: Pixels | None) -> list[_Lin
         return []
     found = cv2.HoughLines(crests & is_crest, 2, np.pi / 480, width // 5, min_theta=np.pi / 4, max_theta=3 * np.pi / 4)
     inside = np.full((1, 1), 255, np.uint8) if surface is None else surface
-    columns = np.arange(width)
+    columns, along = np.arange(width), (np.arange(dark.shape[1]) + 0.5) / scale - 0.5
     lines: list[_Line] = []
     misses = 0
     for distance, angle in [] if found is None else found.reshape(-1, 2)[: 4 * _MOST_LINES]:
@@ -100,13 +103,13 @@ def _lines_across(dark: Pixels, noise: int, surface: Pixels | None) -> list[_Lin
         # Crests are used up by the first line through them, so that its near copies are passed over.
         if len(xs) < width // 5 or crests[ys[xs].round().astype(int), xs].mean() < 0.3:
             continue
-        heights = np.interp(np.arange(dark.shape[1]), (columns + 0.5) * scale - 0.5, (ys + 0.5) * scale - 0.5)
+        heights = ((distance - along * np.cos(angle)) / np.sin(angle) + 0.5) * scale - 0.5
         line = _followed(dark, heights.astype(np.float32), int(xs[0] * scale), int(xs[-1] * scale), noise)
         if line is None:
             misses += 1
         else:
             lines.append(line)
-            course = np.c_[columns, line.heights[(columns * scale).astype(int)] / scale].round().astype(np.int32)
+            course = np.c_[columns, line.heights[(columns * scale).astype(int)] / scale].round()[::8].astype(np.int32)
             cv2.polylines(crests, [course], False, 0, 5)  # type: ignore[call-overload]
     return _alike(lines)
 
@@ -123,48 +126,57 @@ def _alike(lines: list[_Line]) -> list[_Line]:
 def _followed(dark: Pixels, heights: NDArray[np.float32], start: int, stop: int, noise: int) -> _Line | None:
     """Bend a straight guess to the line on the page, since paper curls. Return None if no line runs all along."""
     half = max(3, round(max(dark.shape) / 250))
-    block = (stop - start) // _BLOCKS
-    if block < 1:
-        return None
-    span = slice(start, start + block * _BLOCKS)
-    middles = start + block * (np.arange(_BLOCKS) + 0.5)
-    for reach, degree in ((half + half // 2, 2), (half, 4)):
-        blocks = _strip(dark, heights, reach)[:, span].reshape(-1, _BLOCKS, block)
-        profiles = blocks.mean(axis=2, dtype=np.float32)
-        is_hidden = profiles.min(axis=0) > noise + 20  # Under a broad stroke.
-        profiles -= profiles.min(axis=0)
-        peaks = profiles.max(axis=0)
-        usual = np.median(peaks[~is_hidden]) if not is_hidden.all() else 0
-        is_clear = ~is_hidden & (peaks > max(0.4 * usual, noise / 2, 2)) & (peaks < 1.6 * usual)
-        fewest = _LEAST_COVER * max(_BLOCKS / 2, np.count_nonzero(~is_hidden))
-        if is_clear.sum() < fewest:
-            return None
-        nearness = 1 - 0.3 * np.abs(np.arange(-reach, reach + 1))[:, None] / reach
-        crest = (profiles * nearness).argmax(axis=0)
-        rows = np.arange(2 * reach + 1)[:, None]
-        weights = profiles * (np.abs(rows - crest) <= max(2, half // 2))
-        offsets = (weights * rows).sum(axis=0) / np.maximum(weights.sum(axis=0), 1) - reach
+    xs = (start + (stop - start) * _ALONG).astype(np.float32)
+    ys = heights[xs.astype(int)]
+    course = np.zeros(_POWERS.shape[1])
+    for reach, terms, least_cover in ((half + half // 2, 3, 0.8 * _LEAST_COVER), (half, 5, _LEAST_COVER)):
+        profiles = _block_means(_strip(dark, xs, ys + _POWERS @ course, reach))
+        is_open = profiles.min(axis=0) <= noise + 20  # Not under a broad stroke.
+        offsets, peaks = _crests(profiles - profiles.min(axis=0), max(2, half // 2))
+        usual = _median(peaks[is_open]) if is_open.any() else 0
+        is_clear = is_open & (peaks > max(0.4 * usual, noise / 2, 2)) & (peaks < 1.6 * usual)
+        fewest = least_cover * max(_BLOCKS / 2, np.count_nonzero(is_open))
+        powers = _POWERS[_SAMPLES // 2 :: _SAMPLES, :terms]
         for tolerance in (half / 2, max(0.8, half / 6)):
-            bend = np.polyfit(middles[is_clear] / len(heights), offsets[is_clear], degree)
-            is_clear &= np.abs(np.polyval(bend, middles / len(heights)) - offsets) < tolerance
-            if is_clear.sum() < (0.8 if degree == 2 else 1) * fewest:
+            if np.count_nonzero(is_clear) < fewest:
                 return None
-        heights = heights + np.polyval(bend, np.arange(len(heights)).clip(start, stop) / len(heights)).astype(
-            np.float32
-        )
-    strip = _strip(dark, heights, half)[:, span]
-    profile = np.median(strip.reshape(len(strip), _BLOCKS, block).mean(axis=2)[:, is_clear], axis=1)
+            bend = np.linalg.solve(powers[is_clear].T @ powers[is_clear], powers[is_clear].T @ offsets[is_clear])
+            is_clear &= np.abs(powers @ bend - offsets) < tolerance
+        if np.count_nonzero(is_clear) < fewest:
+            return None
+        course[:terms] += bend
+    strip = _strip(dark, xs, ys + _POWERS @ course, half)
+    profile = _median(_block_means(strip)[:, is_clear])
     profile -= max(profile[0], profile[-1])
     if profile.max() < max(0.7 * usual, 3):
         return None  # It is the edge of something broad.
-    ends = strip[half - 1 : half + 2].max(axis=0)[[*range(1 + block // 3), *range(-1 - block // 3, 0)]]
-    return _Line(heights, profile.clip(0).astype(np.uint8), bool(np.quantile(ends, 0.25) > 0.3 * profile.max()))
+    crest = strip[half - 1 : half + 2].max(axis=0)
+    reaches_edges = min(_median(crest[: _SAMPLES // 2]), _median(crest[-_SAMPLES // 2 :])) > 0.3 * profile.max()
+    bent = heights + np.interp(np.arange(len(heights)), xs, _POWERS @ course).astype(np.float32)
+    return _Line(bent, profile.clip(0).astype(np.uint8), bool(reaches_edges))
 
 
-def _strip(dark: Pixels, heights: NDArray[np.float32], half: int) -> Pixels:
-    ys = heights + np.arange(-half, half + 1, dtype=np.float32)[:, None]
-    xs = np.tile(np.arange(len(heights), dtype=np.float32), (len(ys), 1))
-    return cv2.remap(dark, xs, ys, cv2.INTER_LINEAR)  # type: ignore[return-value]
+def _crests(profiles: NDArray[np.float32], spread: int) -> tuple[NDArray, NDArray]:
+    """Return how far each block's darkest row is from the middle one, to a fraction of a pixel, and its darkness."""
+    reach = len(profiles) // 2
+    rows = np.arange(-reach, reach + 1)[:, None]
+    darkest = (profiles * (1 - 0.3 * np.abs(rows) / reach)).argmax(axis=0) - reach
+    weights = profiles * (np.abs(rows - darkest) <= spread)
+    return (weights * rows).sum(axis=0) / np.maximum(weights.sum(axis=0), 1), profiles.max(axis=0)
+
+
+def _median(values: NDArray) -> NDArray:
+    """Return the median along the last axis. NumPy's own takes ten times as long on so few values."""
+    return np.sort(values)[..., values.shape[-1] // 2]
+
+
+def _block_means(strip: Pixels) -> NDArray[np.float32]:
+    return strip.reshape(len(strip), _BLOCKS, _SAMPLES) @ np.full(_SAMPLES, 1 / _SAMPLES, np.float32)
+
+
+def _strip(dark: Pixels, xs: NDArray[np.float32], ys: NDArray, half: int) -> Pixels:
+    rows = (ys + np.arange(-half, half + 1)[:, None]).astype(np.float32)
+    return cv2.remap(dark, np.repeat(xs[None], len(rows), axis=0), rows, cv2.INTER_LINEAR)  # type: ignore[return-value]
 
 
 def _erased(dark: Pixels, lines: list[_Line]) -> Pixels:
@@ -172,7 +184,7 @@ def _erased(dark: Pixels, lines: list[_Line]) -> Pixels:
     if not lines:
         return dark
     printed = np.zeros_like(dark)
-    columns = np.arange(0, dark.shape[1] + 7, 8).clip(max=dark.shape[1] - 1)
+    columns = np.arange(0, dark.shape[1] + 31, 32).clip(max=dark.shape[1] - 1)
     widths = [round(line.width) + 1 for line in lines]
     for line, width in sorted(zip(lines, widths, strict=True), key=lambda pair: pair[0].peak):
         course = (np.c_[columns, line.heights[columns]] * 16).astype(np.int32)

@@ -26,8 +26,12 @@ class Parts:
 
     @staticmethod
     def of(marks: Pixels) -> "Parts":
-        _, numbers, stats, _ = cv2.connectedComponentsWithStats(above(marks, STROKE_LEVEL))
-        corners, sizes = stats[1:, :2], stats[1:, 2:4]
+        strokes = above(marks, STROKE_LEVEL)
+        x, y, width, height = cv2.boundingRect(strokes)
+        drawn = np.s_[y : y + max(height, 1), x : x + max(width, 1)]
+        numbers = np.zeros(marks.shape, np.int32)
+        _, numbers[drawn], stats, _ = cv2.connectedComponentsWithStats(strokes[drawn])
+        corners, sizes = stats[1:, :2] + np.int32([x, y]), stats[1:, 2:4]
         return Parts(marks, numbers, np.hstack([corners, corners + sizes]), stats[1:, 4])  # type: ignore[arg-type]
 
     @property
