@@ -5,10 +5,11 @@ import numpy as np
 
 from wixkb.errors import WixkbError
 from wixkb.ink import limits
+from wixkb.ink.contrast import BLANK
 from wixkb.ink.drawing import LONGEST_SIDE, MARGIN, Box, Drawing, Ink
 from wixkb.ink.grouping import groups_in_reading_order, is_sheet
 from wixkb.ink.imaging import channel_mean, reduced
-from wixkb.ink.marks import BLANK, marks_on
+from wixkb.ink.marks import marks_on
 from wixkb.ink.page import Page
 from wixkb.ink.plain import THUMBNAIL_SIDE, plain_ink
 from wixkb.ink.shrinking import cropped_ink

@@ -5,23 +5,19 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from wixkb.errors import WixkbError
-from wixkb.ink.drawing import STROKE_LEVEL, Pixels
+from wixkb.ink.contrast import at_full_contrast, ink_level, noise_level
+from wixkb.ink.drawing import Pixels
 from wixkb.ink.even import distance_from, even_paper
-from wixkb.ink.imaging import above, histogram, morphed, quantile, reduced, resized
+from wixkb.ink.imaging import histogram, quantile, reduced
 from wixkb.ink.lighting import darkness, without_shade
 from wixkb.ink.page import Page
 from wixkb.ink.photographs import is_photograph
-from wixkb.ink.plain import THUMBNAIL_SIDE, full_ink_level
+from wixkb.ink.plain import THUMBNAIL_SIDE
 from wixkb.ink.ruling import without_ruling
 from wixkb.ink.surface import drawing_surface
 
-BLANK = "the picture is blank. Check that the drawing shows in it."
-
 _WORKING_SIDE = 2048
 _EVEN_SIDE = 3600
-_LEAST_CONTRAST = 10
-_MOST_NOISE = 90
 
 
 def marks_on(page: Page) -> Page | None:
@@ -32,7 +28,7 @@ def marks_on(page: Page) -> Page | None:
     paper = even_paper(pixels)
     if max(pixels.shape[:2]) <= THUMBNAIL_SIDE:
         dark = darkness(pixels, None) if paper is None else distance_from(pixels, paper)
-        return replace(page, pixels=cv2.convertScaleAbs(dark, alpha=255 / _ink_level(dark, 0)))
+        return replace(page, pixels=cv2.convertScaleAbs(dark, alpha=255 / ink_level(dark, 0)))
     surface = drawing_surface(pixels, is_even=paper is not None)
     if paper is None or surface is not None:
         dark = darkness(reduced(pixels, _WORKING_SIDE), surface)
@@ -47,44 +43,9 @@ def marks_on(page: Page) -> Page | None:
     return replace(page, pixels=marks, scale=page.scale * max(pixels.shape[:2]) / max(marks.shape))
 
 
-def _noise(dark: Pixels, surface: Pixels | None) -> int:
-    """Return the darkness that bare paper seldom exceeds, judged from the palest patches of the page."""
-    peaks = morphed(dark, cv2.MORPH_DILATE, 7)[3::7, 3::7].copy() if min(dark.shape) > 3 else dark
-    counts = histogram(peaks, None if surface is None else above(resized(surface, peaks.shape), 250))
-    counts[_MOST_NOISE:] = 0
-    return round(1.4 * quantile(counts, 0.3))
-
-
-def _ink_level(dark: Pixels, noise: int) -> int:
-    counts = histogram(dark)
-    top = quantile(counts, 1 - min(20 / dark.size, counts[max(noise, _LEAST_CONTRAST) :].sum() / dark.size / 4))
-    if top < _LEAST_CONTRAST + noise:
-        raise WixkbError(BLANK)
-    counts[: max(noise + 1, top // 4)] = 0
-    return full_ink_level(counts)
-
-
 def _strokes(dark: Pixels, surface: Pixels | None) -> Pixels:
-    noise = _noise(dark, surface)
+    noise = noise_level(dark, surface)
     if noise > 6 and quantile(histogram(dark), 1 - 200 / dark.size) < 8 * noise:
         dark = cv2.GaussianBlur(dark, (0, 0), 1.0 if noise < 40 else 1.4)  # type: ignore[assignment]
-        noise = _noise(dark, surface)
-    dark = without_ruling(dark, noise, surface)
-    level = _ink_level(dark, noise)
-    x, y, width, height = cv2.boundingRect(above(dark, max(noise, level / 8)))
-    marks = np.zeros_like(dark)
-    marks[y : y + height, x : x + width] = _full_contrast(dark[y : y + height, x : x + width], level, noise)
-    return marks
-
-
-def _full_contrast(dark: Pixels, level: int, noise: int) -> Pixels:
-    """Bring strokes to 255, the paler ones too, and drop whatever is neither stroke nor a stroke's soft edge."""
-    palest = min(level, max(0.58 * level, 3 * noise))
-    nearby = morphed(dark, cv2.MORPH_DILATE, 7).clip(round(palest), level)
-    marks: Pixels = cv2.divide(dark, nearby, scale=255)  # type: ignore[assignment]
-    # A pale mark counts only as part of a stroke that is firm somewhere.
-    count, parts = cv2.connectedComponents(above(marks, STROKE_LEVEL))
-    is_firm = np.zeros(count, np.uint8)
-    is_firm[parts[dark > max(0.4 * level, min(2.2 * noise, 0.9 * level))]] = 255
-    is_firm[0] = 0
-    return marks & morphed(is_firm.take(parts), cv2.MORPH_DILATE, 3)
+        noise = noise_level(dark, surface)
+    return at_full_contrast(without_ruling(dark, noise, surface), noise)

@@ -41,6 +41,19 @@ def full_ink_level(counts: NDArray[np.int64]) -> int:
 
 
 @kernel
+def darker_pen_level(counts: NDArray[np.int64], level: int) -> int:
+    """If `level` may be a flat tint inside darker outlines, return the level of those. Otherwise return 0."""
+    darker = counts.copy()
+    marked = tinted = outlined = 0
+    for contrast in range(256):
+        marked += counts[contrast] * (2 * contrast > level)
+        tinted += counts[contrast] * (abs(contrast - level) <= 6)
+        darker[contrast] *= 3 * contrast > 4 * level
+        outlined += darker[contrast]
+    return full_ink_level(darker) if tinted > 0.35 * marked and outlined > 0.02 * marked else 0
+
+
+@kernel
 def _plain_ink(grey: Pixels) -> tuple[Ink, int, int]:
     height, width = grey.shape
     declined = np.empty((0, 0), np.uint8), 0, 0
@@ -76,6 +89,8 @@ def _plain_ink(grey: Pixels) -> tuple[Ink, int, int]:
     level = full_ink_level(counts)
     # So much ink may be a frame, or a sheet of paper on a desk.
     if level < _LEAST_CONTRAST or marked > (0.6 if is_thumbnail else 0.5) * height * width:
+        return declined
+    if not is_thumbnail and darker_pen_level(counts, level):
         return declined
 
     top, bottom = _span(row_peaks, _FRINGE * level // 255)

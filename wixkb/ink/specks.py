@@ -47,7 +47,8 @@ class Parts:
         marks = self.marks[top:bottom, left:right]
         if not chosen.all():
             mask = np.r_[False, chosen].astype(np.uint8).take(self.numbers[top:bottom, left:right])
-            marks = marks * morphed(mask, cv2.MORPH_DILATE, 3)
+            others = (self.numbers[top:bottom, left:right] > 0).view(np.uint8) - mask
+            marks = marks * (morphed(others, cv2.MORPH_DILATE, 3) <= mask)
         return marks, int(left), int(top)
 
     def pen_width(self, chosen: Choice) -> float:

@@ -45,7 +45,8 @@ def _materials(small: Pixels, is_digital: bool) -> Iterator[Pixels]:
         yield _coloured_like(small, light, 2 * _SHADOW_RATIO)
         steps = np.atleast_3d(morphed(small, cv2.MORPH_GRADIENT, 3))
         is_smooth = np.maximum.reduce(list(np.moveaxis(steps, 2, 0))) < 0.13 * grey + 3
-        _, areas, stats, _ = cv2.connectedComponentsWithStats(is_smooth.view(np.uint8), connectivity=4)
+        smooth = morphed(is_smooth.view(np.uint8), cv2.MORPH_OPEN, 3)
+        _, areas, stats, _ = cv2.connectedComponentsWithStats(smooth, connectivity=4)
         is_clear = np.bincount(border(areas), minlength=len(stats)) < 0.2 * len(border(areas))
         if largest := (stats[1:, cv2.CC_STAT_AREA] * is_clear[1:]).max(initial=0):
             number = 1 + int(np.argmax(stats[1:, cv2.CC_STAT_AREA] == largest))

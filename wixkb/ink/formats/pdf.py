@@ -26,9 +26,12 @@ def pdf_items(file: File) -> Iterator[Item]:
 
 
 def _render(content: bytes, index: int) -> Page:
-    with _document(content) as document, closing(document[index]) as page:
-        with closing(page.render(scale=_SIDE / max(*page.get_size(), 1))) as bitmap:
-            return image_page(bitmap.to_pil())
+    with (
+        _document(content) as document,
+        closing(document[index]) as page,
+        closing(page.render(scale=_SIDE / max(*page.get_size(), 1))) as bitmap,
+    ):
+        return image_page(bitmap.to_pil())
 
 
 @contextmanager
