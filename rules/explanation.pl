@@ -68,7 +68,8 @@ reason(Context, Pair, Proof) :-
     permission(Context, Pair, Proof).
 reason(Context, Pair, because(Claim, Premises)) :-
     holder(Context, Pair, Parent),
-    ( Pair = predicate(_)-_ -> claim(predicates_of, [Pair, Parent], Claim) ; claim(arguments_of, [Pair, Parent], Claim) ),
+    ( Pair = predicate(_)-_ -> Name = predicates_of ; Name = arguments_of ),
+    claim(Name, [Pair, Parent], Claim),
     line_of_support(Context, Parent, Premises).
 
 % One line up to the top is enough: all of them could be exponentially many.
@@ -114,9 +115,9 @@ holder(context(Analogy, _, _), Pair, Base-Target) :-
 
 % Why not
 
-why_not(Context, Pair, because(Claim, [Premise])) :-
+why_not(Context, Pair, because(Claim, Premises)) :-
     claim(does_not_correspond, [Pair], Claim),
-    (   obstacle(Context, Pair, Premise)
+    (   obstacles(Context, Pair, Premises)
     ->  true
     ;   Context = context(Analogy, _, _),
         Pair = Base-Target,
@@ -125,26 +126,26 @@ why_not(Context, Pair, because(Claim, [Premise])) :-
         ;   Name = not_proposed
         ),
         claim(Name, [Pair], Absence),
-        axiom(Absence, Premise)
+        Premises = [because(Absence, [])]
     ).
 
 % A fault in the pair itself is a better answer than a rival, which another mapping might not have.
-obstacle(Context, Pair, Proof) :-
+obstacles(Context, Pair, Proofs) :-
     Context = context(Analogy, _, _),
     needs(Analogy, [Pair-[]], [], Needs),
     (   member(Need-Path, Needs), broken_rule(Analogy, Need, Fault)
-    ->  true
+    ->  Faults = [Fault]
     ;   pairs_keys(Needs, Pairs), partition(subsumes_term(predicate(_)-_), Pairs, Predicates, Items),
         ( shared_partner(Items, Reason) ; shared_partner(Predicates, Reason) )
-    ->  Path = [], axiom(Reason, Fault), Need = Pair
+    ->  Need-Path = Pair-[], Faults = [because(Reason, [])]
     ;   member(Need-Path, Needs), constrained(Context, Need, Fault)
-    ->  true
-    ;   member(Need-Path, Needs), rival(Context, Need, Fault)
+    ->  Faults = [Fault]
+    ;   member(Need-Path, Needs), findall(Fault, rival(Context, Need, Fault), Faults), Faults \== []
     ->  true
     ;   member(Need-Path, Needs), stranded_argument(Context, Need, Fault)
-    ->  true
+    ->  Faults = [Fault]
     ),
-    through(Path, Need, Fault, Proof).
+    through(Path, Need, Faults, Proofs).
 
 % Needs holds each pair that parallel connectivity forces, nearest first, with the pairs on the way to it.
 needs(_, [], _, []).
@@ -162,10 +163,10 @@ forces(Analogy, Base-Target, Next) :-
     argument_pairs(Analogy, Base-Target, Below),
     ( Below = ordered(Pairs), member(Next, Pairs) ; predicate_pair(Analogy, Base-Target, Next) ).
 
-through([], _, Proof, Proof).
-through([Parent|Path], Pair, Below, Proof) :-
+through([], _, Proofs, Proofs).
+through([Parent|Path], Pair, Below, Proofs) :-
     claim(would_need, [Parent, Pair], Claim),
-    through(Path, Parent, because(Claim, [Below]), Proof).
+    through(Path, Parent, [because(Claim, Below)], Proofs).
 
 broken_rule(Analogy, Base-Target, because(Claim, [])) :-
     integer(Base),
@@ -201,7 +202,6 @@ rival(Context, Base-Target, because(Claim, [Why])) :-
     ( integer(Key) -> Rival = Key-Value ; Rival = predicate(Key)-predicate(Value) ),
     Rival \== Base-Target,
     ( Rival = Base-_ ; Rival = _-Target ),
-    !,
     claim(in_the_way, [Base-Target, Rival], Claim),
     why(Context, Rival, Why).
 
@@ -213,4 +213,4 @@ stranded_argument(Context, Base-Target, because(no_partner(base(Argument), targe
     maplist(obstacle_between(Context, Argument), Right, Proofs).
 
 obstacle_between(Context, Base, Target, Proof) :-
-    obstacle(Context, Base-Target, Proof).
+    obstacles(Context, Base-Target, [Proof|_]).

@@ -1,12 +1,16 @@
 """Graduated assignment (Gold and Rangarajan, 1996), for cases in which no heavy kernel shows the way.
 
 Among many light kernels, a greedy merge commits to its first guesses. Here every binding instead has a degree of
-belief, which grows with the belief in the kernels that need it, and all of them harden together.
+belief, which grows with the belief in the kernels that need it, and all of them harden together. The mapping then
+grows outwards from the firmest belief, which settles the ties that chains and grids leave.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from wixkb.analogy.layout import Floats, Ids, step
+from wixkb.analogy.merge import Index
 from wixkb.analogy.network import Network
 from wixkb.compiled import kernel
 
@@ -14,56 +18,61 @@ _ROUNDS = 25
 _HARDENING = 1.1
 _BALANCING_ROUNDS = 3
 _MOST_PULL = 20.0
+_VOTES_PER_BELIEF = 1.5
+
+
+class _Needs(NamedTuple):
+    """Kernel `k` still needs the `bindings` from `offsets[k]`, counted from the first, and pulls with `pulls[k]`."""
+
+    offsets: Ids
+    bindings: Ids
+    pulls: Floats
 
 
 @kernel
-def annealed_order(net: Network, settled: Ids, unit: float) -> Ids:
-    """Return the `settled` kernels, then the believed ones that go with them. `unit` is a light kernel's worth."""
-    count, first = len(net.bases) - net.first_binding, net.first_binding
-    held = np.zeros(net.base_slots + net.target_slots, np.int32)
+def annealed_order(net: Network, index: Index, settled: Ids, unit: float) -> Ids:
+    """Return the `settled` kernels, then those that annealing adds to them. `unit` is a light kernel's worth."""
+    kernels, count = len(net.starts), len(net.bases) - net.first_binding
+    held = np.zeros(net.base_slots + net.target_slots, np.int32)  # The number, plus one, of each slot's pair.
     for k in settled:
         for pair in net.members[net.starts[k] : net.ends[k]]:
             held[net.bases[pair]] = held[net.base_slots + net.targets[pair]] = pair + 1
-
-    # Keep the kernels that fit, each as the bindings that it still needs.
-    kernels, offsets = np.zeros(len(net.starts), np.int32), np.zeros(len(net.starts) + 1, np.int32)
-    needs, pulls = np.empty(len(net.members), np.int32), np.zeros(len(net.starts))
-    kept = 0
-    for k in range(len(net.starts)):
-        end, worth, fits = offsets[kept], 0.0, True
-        for at in range(net.starts[k], net.ends[k]):
-            pair = net.members[at]
-            if held[net.bases[pair]] != pair + 1:
-                fits &= held[net.bases[pair]] | held[net.base_slots + net.targets[pair]] == 0
-                if pair < first or at == net.ends[k] - 1:  # An entity pair's attributes are a kernel of their own.
-                    worth += net.worths[pair]
-                if pair >= first:
-                    needs[end] = pair - first
-                    end += 1
-        if fits:
-            kernels[kept], pulls[kept], offsets[kept + 1] = k, min(worth / unit, _MOST_PULL), end
-            kept += 1
+    needs = _Needs(np.zeros(kernels + 1, np.int32), np.empty(len(net.members), np.int32), np.zeros(kernels))
+    _list_needs(net, held, unit, needs)
 
     beliefs, support = np.zeros(count), np.zeros(count)
     sums, scales = np.zeros(len(held)), np.zeros(len(held))
     for turn in range(_ROUNDS):
         _believe(net, support, _HARDENING**turn, beliefs, sums, scales)
-        _gather_support(needs, offsets, pulls[:kept], beliefs, support)
+        _gather_support(needs, beliefs, support)
 
-    order = np.zeros(len(settled) + kept, np.int32)
-    listed = len(settled)
-    for at in range(listed):
-        order[at] = settled[at]
-    for k in range(kept):
-        pulls[k] = 1.0
-        for at in range(offsets[k], offsets[k + 1]):
-            pulls[k] *= beliefs[needs[at]]
-    for least in (0.7, 0.3, 0.1, 0.01):
-        for k in range(kept):
-            if pulls[k] > least:
-                order[listed], pulls[k] = kernels[k], 0.0
-                listed += 1
+    missing = np.zeros(kernels, np.int32)
+    _grow(net, index, needs, held, beliefs, missing, np.zeros(count, np.int32))
+    order, listed = np.empty(len(settled) + kernels, np.int32), 0
+    for at in range(len(settled) + kernels):
+        k = settled[at] if at < len(settled) else at - len(settled)
+        if at < len(settled) or (needs.pulls[k] > 0 and not missing[k]):
+            order[listed] = k
+            listed += 1
     return order[:listed]
+
+
+@step
+def _list_needs(net: Network, held: Ids, unit: float, needs: _Needs) -> None:
+    """A kernel that does not fit the pairs `held` needs nothing and has no pull."""
+    for k in range(len(net.starts)):
+        end, worth, fits = needs.offsets[k], 0.0, True
+        for at in range(net.starts[k], net.ends[k]):
+            pair = net.members[at]
+            if held[net.bases[pair]] != pair + 1:
+                fits &= held[net.bases[pair]] | held[net.base_slots + net.targets[pair]] == 0
+                if pair < net.first_binding or at == net.ends[k] - 1:  # Packed attributes are a kernel of their own.
+                    worth += net.worths[pair]
+                if pair >= net.first_binding:
+                    needs.bindings[end] = pair - net.first_binding
+                    end += 1
+        needs.offsets[k + 1] = end if fits else needs.offsets[k]
+        needs.pulls[k] = min(worth / unit, _MOST_PULL) if fits else 0.0
 
 
 @step
@@ -92,13 +101,44 @@ def _believe(net: Network, support: Floats, hardness: float, beliefs: Floats, su
 
 
 @step
-def _gather_support(needs: Ids, offsets: Ids, pulls: Floats, beliefs: Floats, support: Floats) -> None:
+def _gather_support(needs: _Needs, beliefs: Floats, support: Floats) -> None:
     """Let each kernel support each of its bindings, as far as its other bindings are believed."""
     for binding in range(len(support)):
         support[binding] = 0.0
-    for k in range(len(pulls)):
-        pull = pulls[k]
-        for at in range(offsets[k], offsets[k + 1]):
-            pull *= beliefs[needs[at]]
-        for at in range(offsets[k], offsets[k + 1]):
-            support[needs[at]] += pull / (beliefs[needs[at]] + 1e-300)
+    for k in range(len(needs.pulls)):
+        pull = needs.pulls[k]
+        for at in range(needs.offsets[k], needs.offsets[k + 1]):
+            pull *= beliefs[needs.bindings[at]]
+        for at in range(needs.offsets[k], needs.offsets[k + 1]):
+            support[needs.bindings[at]] += pull / (beliefs[needs.bindings[at]] + 1e-300)
+
+
+@step
+def _grow(net: Network, index: Index, needs: _Needs, held: Ids, votes: Floats, missing: Ids, free: Ids) -> None:
+    """Make bindings one at a time, by `votes`: their belief, and the pull of the kernels that they would complete.
+
+    Leave in `missing` how many bindings each kernel still lacks.
+    """
+    remaining = len(free)
+    for binding in range(remaining):
+        votes[binding], free[binding] = _VOTES_PER_BELIEF * votes[binding], binding
+    for k in range(len(missing)):
+        missing[k] = needs.offsets[k + 1] - needs.offsets[k]
+        if missing[k] == 1:
+            votes[needs.bindings[needs.offsets[k]]] += needs.pulls[k]
+    while remaining:
+        best, kept = -1, 0
+        for binding in free[:remaining]:
+            pair = net.first_binding + binding
+            if held[net.bases[pair]] | held[net.base_slots + net.targets[pair]] == 0:
+                best = binding if best < 0 or votes[binding] > votes[best] else best
+                free[kept] = binding
+                kept += 1
+        remaining = kept
+        if best >= 0:
+            pair = net.first_binding + best
+            held[net.bases[pair]] = held[net.base_slots + net.targets[pair]] = pair + 1
+            for k in index.holders[index.holder_offsets[pair] : index.holder_offsets[pair + 1]]:
+                missing[k] -= 1
+                for at in range(needs.offsets[k], needs.offsets[k + 1] if missing[k] == 1 else 0):
+                    votes[needs.bindings[at]] += needs.pulls[k]  # Votes for the bindings already made do no harm.

@@ -78,6 +78,9 @@ class Explanation:
 
     def _told(self) -> Iterator[str]:
         yield self.sentence
+        if self.rule == "in_the_way":  # One reason for the rival is enough; the tree has them all.
+            yield self.premises[0].premises[0].sentence
+            return
         for premise in self.premises[:_PREMISES_TOLD]:
             yield from premise._told()
         if (others := len(self.premises) - _PREMISES_TOLD) > 0:

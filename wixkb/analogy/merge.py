@@ -15,6 +15,7 @@ TOLERANCE = 1e-13
 """A gain of less than this share of the score is rounding."""
 
 _LEVELS = 256
+_MOST_ROUNDS = 100
 _SORTED_AT_MOST = 64
 
 
@@ -74,7 +75,7 @@ def _empty(net: Network) -> _Merge:
 
 
 @step
-def _fits(net: Network, merge: _Merge, k: int) -> bool:
+def _fits(net: Network, merge: _Merge, k: int | np.int64) -> bool:
     """Whether the kernel is not yet chosen, and keeps the merge one-to-one."""
     at, end, fits = net.starts[k], net.ends[k], not merge.chosen[k]
     while fits and at < end:
@@ -85,7 +86,7 @@ def _fits(net: Network, merge: _Merge, k: int) -> bool:
 
 
 @step
-def _toggle(net: Network, merge: _Merge, k: int) -> float:
+def _toggle(net: Network, merge: _Merge, k: int | np.int64) -> float:
     """Add or drop a kernel, and return the change in score."""
     sign = -1 if merge.chosen[k] else 1
     merge.chosen[k] = sign > 0
@@ -215,7 +216,9 @@ def merge_from(net: Network, index: Index, order: Ids, trials: int, least_promis
     visits, histogram = np.zeros(net.base_slots + net.target_slots + 1, np.int32), np.zeros(_LEVELS + 1, np.int32)
     promise, support = np.empty(count), np.empty(len(net.bases))
     score, before = _absorb(net, merge, order), 0.0
-    while score > before * (1 + TOLERANCE):
+    for _ in range(_MOST_ROUNDS):
+        if score <= before * (1 + TOLERANCE):
+            break
         _promise(net, merge, promise, support)
         for k in range(count):
             histogram[int(_LEVELS * promise[k])] += 1

@@ -97,7 +97,8 @@ def build_network(
             if count != TOO_MANY:
                 order = (-worths[:count]).argsort(kind="stable")
                 kernels = members, starts[order], ends[order], worths[order]
-                return Network(*pairs[:3], pairs.first_binding, *kernels, left.slots, right.slots), cut_short
+                numbered = pairs.bases, pairs.targets, pairs.worths, pairs.first_binding
+                return Network(*numbered, *kernels, left.slots, right.slots), cut_short
             room *= 2
     raise WixkbError(f"{base.name} and {target.name} can pair in too many ways to search. Match smaller parts of them.")
 

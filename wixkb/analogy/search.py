@@ -54,7 +54,7 @@ def search(
     entity_worths: Floats = NO_ATTRIBUTES,
     constraints: Constraints | None = None,
 ) -> list[Found]:
-    """Return the best merge found, then its alternatives. They leave room for the required pairs, and do not count their worth."""
+    """Return the best merge, then its alternatives. They leave room for required pairs, whose worth they omit."""
     guide = NO_GUIDE
     while True:
         net, cut_short = build_network(base, target, table, entity_worths, guide, constraints is not None)
@@ -84,14 +84,14 @@ def _best(net: Network, index: Index, effort: Effort) -> Chosen:
     seeds, scores, ceiling = greedy_starts(net, min(effort.starts, 8 + len(net.starts) // 4))
     if not len(seeds):
         consider(seeds)
-    ranked = sorted(enumerate(scores.astype(np.float32).tolist()), key=lambda start: -start[1])  # Ties keep their order.
-    for start, score in ranked[: min(effort.repairs, 3 + len(net.starts) // 16)]:
-        if agreeing < _AGREEING and score >= _HOPE * best and best < ceiling:
+    ranked = sorted(enumerate((scores / (ceiling or 1)).round(9).tolist()), key=lambda start: -start[1])
+    for start, _ in ranked[: min(effort.repairs, 3 + len(net.starts) // 16)]:
+        if agreeing < _AGREEING and scores[start] >= _HOPE * best and best < ceiling:
             consider(seeds[start : start + 1])
     if len(net.starts) >= _ANNEALING_FROM and best < ceiling:
         light = net.kernel_worths[np.count_nonzero(net.kernel_worths) // 2]
         heavy = (chosen & (net.kernel_worths > _HEAVY * light)).nonzero()[0].astype(np.int32)
-        consider(annealed_order(net, heavy, light))
+        consider(annealed_order(net, index, heavy, light))
     return chosen
 
 

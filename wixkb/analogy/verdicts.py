@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -85,13 +86,15 @@ class VerdictTable:
         self._folder = Path(text.folder) if text.folder else resource_folder("rules")
         self._numbers: dict[tuple[Predicate, int, bool], int] = {}
         self.trickle_down = 0.0
-        with worker.lock:
-            self._informed_worker()
+        self.ask(f"shapes({self.term},[])")  # Asking anything loads the rules.
 
     def ask(self, request: str, verdicts: int = 0) -> Any:
         """Return Prolog's answer. The time limit grows with the request, and with the `verdicts` that it takes."""
         with worker.lock:
-            return self._ask(self._informed_worker(), request, verdicts)
+            for _ in range(2):  # The worker may have been killed since the last question.
+                with suppress(worker.WorkerDied):
+                    return self._ask(self._informed_worker(), request, verdicts)
+        raise WixkbError(f"Prolog died twice while it ran the rules {self.name}. Look for a rule that uses up memory.")
 
     def numbers(self, shapes: Sequence[tuple[Predicate, int, bool]]) -> list[int]:
         """Return each shape's row and column in `arrays`, where its verdict with itself is then known."""
@@ -120,7 +123,7 @@ class VerdictTable:
     def plain_worths(self, shapes: Sequence[Shape]) -> NDArray[np.float64]:
         """Return the worth of a root of each shape with another like it, over distinct entities."""
         numbers = self.numbers(shapes)
-        verdicts, scores = (array[numbers, numbers] for array in self.arrays)
+        verdicts, scores = self.arrays[0][numbers, numbers], self.arrays[1][numbers, numbers]
         arities = np.array([shape.arity for shape in shapes])
         return np.where(verdicts & SEED, scores * (1 + self.trickle_down * arities), 0.0)
 
@@ -158,7 +161,7 @@ class VerdictTable:
         seconds = self._text.seconds + verdicts * _SECONDS_PER_VERDICT + len(request) * _SECONDS_PER_CHARACTER
         try:
             status, *details = prolog.ask(request, seconds)
-        except worker.WorkerStopped:
+        except worker.WorkerOverran:
             problem = f"gave no answer within {self._text.seconds:g} seconds and were stopped"
             raise WixkbError(f"The rules {self.name} {problem}. Look for a rule that never ends.") from None
         if status == "ok":

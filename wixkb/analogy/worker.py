@@ -20,8 +20,12 @@ _INSTALL = "Install it with 'sudo apt install swi-prolog-nox' or 'brew install s
 _NEEDS_ESCAPE = re.compile(r"[^A-Za-z0-9 _-]")
 
 
-class WorkerStopped(Exception):
-    """The worker overran its time, or died."""
+class WorkerOverran(Exception):
+    """The worker gave no answer in time."""
+
+
+class WorkerDied(Exception):
+    """The worker ended without answering."""
 
 
 def atom(text: str) -> str:
@@ -39,6 +43,7 @@ class Worker:
 
     def __init__(self, folder: Path, version: str) -> None:
         self.version = version
+        self.running = True
         self.shapes_sent: dict[str, int] = {}
         """For each rule set that this worker has loaded, how many of its shapes it knows."""
         self._process = subprocess.Popen(
@@ -54,7 +59,7 @@ class Worker:
         self._poll.register(self._replies, select.POLLIN)
         try:
             self.ask(atom(str(folder / "server.pl")), _START_SECONDS)
-        except WorkerStopped:
+        except (WorkerDied, WorkerOverran):
             if shutil.which("swipl") is None:
                 raise WixkbError(f"SWI-Prolog was not found. {_INSTALL}") from None
             advice = "Check that 'swipl' runs, and that Python can import pyswip."
@@ -64,25 +69,24 @@ class Worker:
     def pid(self) -> int:
         return self._process.pid
 
-    @property
-    def running(self) -> bool:
-        return self._process.poll() is None
-
     def ask(self, request: str, seconds: float) -> list[Any]:
         """Send one term and return the reply. Any failure or interruption kills the worker."""
         try:
             with suppress(BrokenPipeError):
                 self._requests.write(f"{request}.\n".encode())
                 self._requests.flush()
-                if self._poll.poll(seconds * 1000) and (line := self._replies.readline()).endswith(b"\n"):
+                if not self._poll.poll(seconds * 1000):
+                    raise WorkerOverran
+                if (line := self._replies.readline()).endswith(b"\n"):
                     reply: list[Any] = json.loads(line)
                     return reply
-            raise WorkerStopped
+            raise WorkerDied
         except BaseException:
             self.stop()
             raise
 
     def stop(self) -> None:
+        self.running = False
         self._process.kill()
         self._process.wait()
         self._replies.close()
@@ -96,7 +100,7 @@ _inherited: list[Worker] = []
 
 
 def running_worker(folder: Path, version: str) -> Worker:
-    """Return a live worker that has loaded this `version` of the rules `folder`. Call it while holding `lock`."""
+    """Return a worker that has loaded this `version` of the rules `folder`. Call it while holding `lock`."""
     global _current
     if _current is None or _current.version != version or not _current.running:
         stop_worker()
@@ -106,7 +110,7 @@ def running_worker(folder: Path, version: str) -> Worker:
 
 def worker_pid() -> int | None:
     """Return the worker's process id, if one has been started."""
-    return _current and _current.pid
+    return None if _current is None else _current.pid
 
 
 @atexit.register

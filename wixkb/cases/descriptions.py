@@ -91,23 +91,24 @@ def _cases(forms: list[Form], vocabulary: VocabularySource, source: str | Path, 
         if not descriptions[0].facts:
             raise WixkbError(f"{source} holds no facts. Write some, such as (defdescription tea (hot tea)).")
 
-    uses = [use for description in descriptions for use in description.uses]
     if vocabulary is None:
-        known = _vocabulary_beside(source, {name for name, _, _ in uses}) if isinstance(source, Path) else Vocabulary()
+        used = {name for description in descriptions for name, _, _ in description.uses}
+        known = _vocabulary_beside(source, used) if isinstance(source, Path) else Vocabulary()
     else:
         known = Vocabulary(vocabulary) if isinstance(vocabulary, dict) else read_vocabulary(vocabulary)
     known.update(inline)
     for description in descriptions:
+        description.facts += [link for link in description.links if link[0] in known]  # Declared, it is a fact too.
         known.update({name: Predicate(name, "attribute", 1) for name in description.collections if name not in known})
     complete = known
     if vocabulary is None:
         complete = infer_vocabulary([fact for description in descriptions for fact in description.facts], known)
         if guessed := [predicate for name, predicate in complete.items() if name not in known]:
             _log.warning("%s has undeclared predicates. Assumed %s.", source, describe_guesses(guessed))
-    for use in uses:
+    for use in (use for description in descriptions for use in description.uses):
         _check_use(*use, complete, source)
     for description in descriptions:
-        for specific, general in description.links:
+        for _, specific, general in description.links:
             if specific in complete:
                 complete.add_parent(specific, general)
     return [Case.from_facts(description.facts, complete, name=description.name) for description in descriptions]
@@ -185,7 +186,7 @@ class _Description:
         self.uses: list[tuple[str, int, int]] = []
         """A predicate, its number of arguments and its line, for each expression."""
         self.collections: list[str] = []
-        self.links: list[tuple[str, str]] = []
+        self.links: list[tuple[str, str, str]] = []
         self._source = source
         self._named: dict[str, list[Form]] = {}
         self._built: dict[int, tuple[Term, int, int]] = {}
@@ -195,8 +196,8 @@ class _Description:
         self.facts: list[Term] = []
         for form in forms:
             match form:
-                case [str(), str(specific), str(general)] if form_head(form) in HIERARCHY_PREDICATES:
-                    self.links.append((specific, general))
+                case [str(head), str(specific), str(general)] if form_head(form) in HIERARCHY_PREDICATES:
+                    self.links.append((head, specific, general))
                 case _:
                     self.facts.append(self._build(form)[0])
 

@@ -27,8 +27,8 @@ def _pairs(*names: str, help: str) -> Any:
 
 
 def match(
-    base: Annotated[Path, typer.Argument(help="The familiar case: a .dgr file.", show_default=False)],
-    target: Annotated[Path, typer.Argument(help="The case to understand.", show_default=False)],
+    base: Annotated[Path, typer.Argument(metavar="BASE", help="The familiar case: a .dgr file.", show_default=False)],
+    target: Annotated[Path, typer.Argument(metavar="TARGET", help="The case to understand.", show_default=False)],
     vocabulary: Annotated[Path | None, _file("--vocabulary", "A .vcb file. Default: one nearby, or a guess.")] = None,
     rules: Annotated[
         str | None,
@@ -124,7 +124,7 @@ def _read_pairs(path: Path) -> list[list[str]]:
             content = first
     keys = ("entities", "functions", "expressions")
     groups = [content[key] for key in keys if key in content] if isinstance(content, dict) else [content]
-    pairs = [pair for group in groups for pair in (group if isinstance(group, list) else [None])]
+    pairs: list[Any] = [pair for group in groups for pair in (group if isinstance(group, list) else [None])]
     if not pairs or not all(isinstance(pair, list) and list(map(type, pair)) == [str, str] for pair in pairs):
         raise WixkbError(f'{path} is not a mapping. Write {{"entities": [["water", "heat"]], "expressions": []}}.')
     return pairs
