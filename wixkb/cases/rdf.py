@@ -72,22 +72,22 @@ class CaseNodes:
         triples += [(node, ISA, STATEMENT), (node, TEXT, literal(format_term(fact)))]
         return node
 
-    def plain(self, fact: Term) -> Triple | None:
-        """Return the one triple that says a fact, if there is one."""
+    def direct(self, fact: Term) -> list[Triple]:
+        """Return the one triple that links a fact's arguments, if it is an attribute or has two."""
         match fact:
             case (str(collection), str(entity)) if collection not in self._not_attributes:
-                return self._entity(entity), ISA, self._predicate(collection)
-            case (str(relation), str(first), str(second)):
-                return self._entity(first), self._predicate(relation), self._entity(second)
-        return None
+                return [(self._entity(entity), ISA, self._predicate(collection))]
+            case (str(relation), first, second):
+                return [(self.node(first, []), self._predicate(relation), self.node(second, []))]
+        return []
 
     def triples(self, facts: Iterable[Term]) -> list[Triple]:
-        """Return a triple for each attribute and plain binary fact, and a node for each nested or n-ary one."""
+        """Return a triple for each attribute and binary fact, and a node for each nested or n-ary one."""
         triples: list[Triple] = []
         for fact in facts:
-            if plain := self.plain(fact):
-                triples.append(plain)
-            else:
+            direct = self.direct(fact)
+            triples += direct
+            if not (direct and isinstance(fact[1], str) and isinstance(fact[-1], str)):
                 self.statement(fact, triples)
         return triples
 
@@ -141,11 +141,12 @@ def facts_of(triples: Iterable[Triple]) -> list[Term]:
             raise WixkbError(f"The expression {node} contains itself or is too large to match. Retract it.")
         return tuple(term(part, depth + 1) for part in parts)
 
-    return [
+    facts = (
         term(subject) if subject in expressions else (_name(predicate), _name(subject), term(value))
         for subject, predicate, value in distinct
         if subject not in expressions or (predicate, value) == (ISA, STATEMENT)
-    ]
+    )
+    return list(dict.fromkeys(facts))
 
 
 def _predicate_node(name: str) -> Node:

@@ -146,7 +146,8 @@ def _sentence_of(triple: Triple, path: Path) -> Fact:
 
 
 def _read_records(described: dict[Node, list[Triple]], path: Path) -> tuple[list[Example], dict[Kind, str]]:
-    placed, settings = [], {}
+    placed = []
+    settings: dict[Kind, str] = {}
     for node, triples in described.items():
         try:
             if node.startswith(names.EXAMPLE):

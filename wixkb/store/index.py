@@ -7,14 +7,16 @@ The default graph holds each triple of the named graphs once, so that a plain pa
 
 import json
 import os
+import secrets
 import shutil
-from collections.abc import Callable, Iterator
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
-from itertools import chain, islice
 from pathlib import Path
+from subprocess import PIPE
 from typing import NamedTuple
-
-from pyoxigraph import BlankNode, NamedNode, Quad, RdfFormat, Store, parse
 
 from wixkb import __version__
 from wixkb.cases.nodes import Node, Triple
@@ -24,11 +26,10 @@ from wixkb.progress import Progress, silent
 from wixkb.resources import resource_folder
 from wixkb.store.cache import index_folder, index_locked
 from wixkb.store.database import Database
-from wixkb.store.graphs import Graph, as_file, as_nquads
+from wixkb.store.graphs import Graph, as_nquads
 
 _VERSIONS = "graph-versions.json"
 _MOST_GRAPHS_TO_PATCH = 200  # Removing quads is slow: beyond this, and a quarter of all, a fresh start is quicker.
-_LARGEST_TRANSACTION = 1_000_000  # Bytes of N-Quads.
 
 
 class Scope(NamedTuple):
@@ -66,17 +67,16 @@ class Index:
     def _build(self, folder: Path, graphs: list[Graph], progress: Progress) -> None:
         variant, software, _ = folder.name.split("-")
         earlier = list(folder.parent.glob(f"{variant}-*"))
-        draft = folder.parent / "draft"
+        draft = folder.with_name(f"draft-{secrets.token_hex(4)}")  # A killed process's writer may still be at work.
         versions = {graph.name: graph.version for graph in graphs}
         try:
-            _remove(draft)
             usable = [snapshot for snapshot in earlier if f"-{software}-" in snapshot.name]
             held = _start_from(usable[0], draft, versions) if usable else {}
             _update(draft, held, graphs, progress)
             (draft / _VERSIONS).write_text(json.dumps(versions))
             draft.rename(folder)
         finally:
-            for leftover in (draft, *earlier):
+            for leftover in (*folder.parent.glob("draft-*"), *earlier):
                 _remove(leftover)
 
 
@@ -109,46 +109,28 @@ def _link_or_copy(source: str, target: str) -> None:
 
 
 def _update(folder: Path, held: dict[Node, str], graphs: list[Graph], progress: Progress) -> None:
-    store = Store(folder)
-    changed = [graph for graph in graphs if held.get(graph.name) != graph.version]
-    for name in held.keys() - {graph.name for graph in graphs}:
-        _keep_only(store, name, set())
-        store.remove_graph(_graph_term(name))
-    # All removals come first, or one might take from the default graph a triple that has only moved.
-    missing = {graph.name: _keep_only(store, graph.name, _content(graph)) for graph in changed if graph.name in held}
-
-    def additions() -> Iterator[str]:
-        for done, graph in enumerate(changed):
-            progress("Indexing", done, len(changed))
-            triples = missing.pop(graph.name) if graph.name in held else _content(graph)
-            yield as_nquads(triples, graph.name) + as_nquads(triples)
-
-    texts = as_file(additions())
-    start = texts.read(_LARGEST_TRANSACTION) + texts.readline()
-    if len(start) < _LARGEST_TRANSACTION:
-        store.load(start, RdfFormat.N_QUADS)  # The bulk loader would leave ten more files behind at each small write.
-    else:
-        store.bulk_extend(chain(*(parse(part, RdfFormat.N_QUADS, lenient=True) for part in (start, texts))))
-    store.flush()
+    changes: dict[Node, str | None] = dict.fromkeys(held.keys() - {graph.name for graph in graphs})
+    changes |= {
+        graph.name: as_nquads(_content(graph)) for graph in graphs if held.get(graph.name) not in (None, graph.version)
+    }
+    new = [graph for graph in graphs if graph.name not in held]
+    command = [sys.executable, "-P", str(Path(__file__).with_name("index_worker.py")), str(folder)]
+    with subprocess.Popen(command, stdin=PIPE, stderr=PIPE) as writer:
+        assert writer.stdin is not None
+        try:
+            with suppress(BrokenPipeError):
+                writer.stdin.write(json.dumps(changes).encode() + b"\n")
+                for done, graph in enumerate(new):
+                    progress("Indexing", done, len(new))
+                    triples = _content(graph)
+                    writer.stdin.write((as_nquads(triples, graph.name) + as_nquads(triples)).encode())
+                    writer.stdin.flush()
+            complaint = writer.communicate()[1].decode(errors="replace").strip().rpartition("\n")[2]
+        finally:
+            writer.kill()
+    if writer.returncode:
+        raise OSError(complaint or "its writer was killed")
 
 
 def _content(graph: Graph) -> set[Triple]:
     return set(with_twins(graph.triples()))
-
-
-def _keep_only(store: Store, name: Node, wanted: set[Triple]) -> set[Triple]:
-    """Remove from a graph all but the `wanted` triples, and return those of them that it lacks."""
-    missing = set(wanted)
-    for quad in list(store.quads_for_pattern(None, None, None, _graph_term(name))):
-        subject, predicate, value, _ = quad
-        if (triple := (str(subject), str(predicate), str(value))) in wanted:
-            missing.discard(triple)
-            continue
-        store.remove(quad)
-        if len(list(islice(store.quads_for_pattern(subject, predicate, value), 2))) == 1:
-            store.remove(Quad(subject, predicate, value))
-    return missing
-
-
-def _graph_term(name: Node) -> NamedNode | BlankNode:
-    return NamedNode(name[1:-1]) if name.startswith("<") else BlankNode(name.removeprefix("_:"))

@@ -112,8 +112,8 @@ class TaughtGraphs:
                 found += [(nodes.node(skolem, found), ISA, wix("Skolem")) for skolem in skolems]
                 for fact, probability in statements:
                     found.append((nodes.statement(fact, found), wix("probability"), literal(probability)))
-                    if probability > 0.5 and (plain := nodes.plain(fact)):
-                        found.append(plain)
+                    if probability > 0.5:
+                        found += nodes.direct(fact)
             return found
 
         def sentences() -> Iterator[Sentence]:
