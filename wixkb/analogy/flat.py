@@ -8,19 +8,18 @@ A relation is looked up once its entities have partners, and not paired with eve
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numba import types
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from wixkb.analogy.lanes import LANES, best_free, count_shared, popcount
 from wixkb.analogy.rules import Rules
 from wixkb.cases import AttributeScheme, Case, PackedAttributes, Predicate
 from wixkb.compiled import kernel
 
 MOST_ENTITIES = 255
-_MEMO_BITS = 21
+_MEMO_SIZE = 2**22
 _LEVELS = 2**20 - 1
 _relation_numbers: dict[str, int] = {}
 _unused_numbers = count()
@@ -29,14 +28,14 @@ _unused_numbers = count()
 class FlatCases(NamedTuple):
     """Cases laid end to end for the kernels, under one set of rules."""
 
-    bits: NDArray[np.uint64]
-    """A row per entity, in whole groups of four words, without the attributes that the rules do not pair."""
+    bits: NDArray[np.uint32]
+    """A row per entity, without the attributes that the rules do not pair."""
     starts: NDArray[np.int64]
     links: NDArray[np.int32]
     """A row per relation: its predicate's number and its two entities."""
     link_starts: NDArray[np.int64]
     link_worths: NDArray[np.float64]
-    masks: NDArray[np.uint64]
+    masks: NDArray[np.uint32]
     """A row for each distinct worth, marking the attributes that have it."""
     mask_worths: NDArray[np.float64]
     self_scores: NDArray[np.float64]
@@ -61,10 +60,7 @@ def are_flat(cases: Sequence[Case]) -> bool:
 def pack(cases: Sequence[Case], rules: Rules) -> FlatCases:
     """Lay out cases of which `are_flat` holds."""
     masks, mask_worths = _worth_masks(_attributes(cases[0]).scheme, rules)
-    held = np.concatenate([_attributes(case).bits for case in cases])
-    bits = np.zeros((len(held), masks.shape[1]), np.uint64)
-    bits[:, : held.shape[1]] = held
-    bits &= np.bitwise_or.reduce(masks)
+    bits = np.concatenate([_attributes(case).bits for case in cases]).view(np.uint32) & np.bitwise_or.reduce(masks)
     starts = np.cumsum([0, *(len(case.entities) for case in cases)])
     link_counts = [len(case.heads) for case in cases]
     first_predicates = np.cumsum([0, *(len(case.predicates) for case in cases[:-1])])
@@ -104,7 +100,7 @@ class MutualSimilarities:
 
     def __init__(self, library: FlatCases) -> None:
         self.cases = library
-        self._memo = np.zeros(2 ** min(_MEMO_BITS + 1, 2 * len(library.starts).bit_length() + 1), np.int64)
+        self._memo = np.zeros(min(_MEMO_SIZE, 4 ** len(library.starts).bit_length()), np.int64)
 
     def among(self, groups: NDArray[np.int64]) -> NDArray[np.float64]:
         """Return a symmetric matrix for each row of case numbers."""
@@ -132,42 +128,23 @@ def _relation(predicate: Predicate, rules: Rules) -> tuple[int, float]:
 
 
 @lru_cache(maxsize=64)
-def _worth_masks(scheme: AttributeScheme, rules: Rules) -> tuple[NDArray[np.uint64], NDArray[np.float64]]:
-    worths = np.pad(rules.attribute_worths(scheme), (0, -len(scheme.names) % 256))
+def _worth_masks(scheme: AttributeScheme, rules: Rules) -> tuple[NDArray[np.uint32], NDArray[np.float64]]:
+    worths = np.pad(rules.attribute_worths(scheme), (0, -len(scheme.names) % 64))
     distinct = np.unique(worths[worths > 0])
     masks = np.packbits(worths == distinct[:, None], axis=1, bitorder="little")
-    return np.ascontiguousarray(masks).view(np.uint64), distinct
-
-
-@intrinsic
-def _popcount(_: Any, word: Any) -> Any:
-    return types.int64(types.uint64), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
-
-
-@kernel
-def _shared_worth(
-    ours: NDArray[np.uint64],
-    entity: int,
-    theirs: NDArray[np.uint64],
-    partner: int,
-    masks: NDArray[np.uint64],
-    mask_worths: NDArray[np.float64],
-) -> float:
-    worth = 0.0
-    for group in range(len(masks)):
-        shared = 0
-        for word in range(masks.shape[1]):
-            shared += _popcount(ours[entity, word] & theirs[partner, word] & masks[group, word])
-        worth += shared * mask_worths[group]
-    return worth
+    return np.ascontiguousarray(masks).view(np.uint32), distinct
 
 
 @kernel
 def _score_selves(cases: FlatCases) -> None:
     for case in range(len(cases.self_scores)):
         score = 0.0
-        for entity in range(cases.starts[case], cases.starts[case + 1]):
-            score += _shared_worth(cases.bits, entity, cases.bits, entity, cases.masks, cases.mask_worths)
+        for group, worth in enumerate(cases.mask_worths):
+            held = 0
+            for entity in range(cases.starts[case], cases.starts[case + 1]):
+                for word in range(cases.bits.shape[1]):
+                    held += popcount(cases.bits[entity, word] & cases.masks[group, word])
+            score += held * worth
         for link in range(cases.link_starts[case], cases.link_starts[case + 1]):
             score += cases.link_worths[link]
         cases.self_scores[case] = score
@@ -177,97 +154,88 @@ class _Probe(NamedTuple):
     """One case arranged to be matched with many, and the room that a merge works in."""
 
     case: int
-    columns: NDArray[np.uint64]
-    """Its bits transposed, and padded so that loops over its entities fill whole vector registers."""
+    columns: NDArray[np.uint32]
+    """Its bits, by block of entities, word, and entity in the block."""
     first_link: NDArray[np.int64]
     next_link: NDArray[np.int64]
     kernels: NDArray[np.int32]
-    best: NDArray[np.int32]
+    """For each pair of entities, one integer: the attributes they share, then the two of them. The larger, the better."""
     free: NDArray[np.int32]
+    column_bests: NDArray[np.int32]
+    row_bests: NDArray[np.int32]
     partners: NDArray[np.int32]
 
 
 @kernel
 def _as_probe(cases: FlatCases, case: int) -> _Probe:
     start, size = cases.starts[case], cases.starts[case + 1] - cases.starts[case]
-    width = (size + 15) // 16 * 16
-    columns = np.zeros((cases.bits.shape[1], width), np.uint64)
+    blocks = (size + LANES - 1) // LANES
+    columns = np.zeros((blocks, cases.bits.shape[1], LANES), np.uint32)
     for entity in range(size):
-        for word in range(len(columns)):
-            columns[word, entity] = cases.bits[start + entity, word]
+        for word in range(cases.bits.shape[1]):
+            columns[entity // LANES, word, entity % LANES] = cases.bits[start + entity, word]
     first_link = np.full(size, -1)
     next_link = np.empty(cases.link_starts[case + 1] - cases.link_starts[case], np.int64)
     for link in range(len(next_link)):
         entity = cases.links[cases.link_starts[case] + link, 1]
         next_link[link], first_link[entity] = first_link[entity], link
-    room = np.empty((3, 256), np.int32)
-    return _Probe(case, columns, first_link, next_link, np.empty((256, width), np.int32), room[0], room[1], room[2])
+    wide, tall = np.empty((MOST_ENTITIES + 2, blocks * LANES), np.int32), np.empty((2, MOST_ENTITIES), np.int32)
+    return _Probe(case, columns, first_link, next_link, wide, wide[-2], wide[-1], tall[0], tall[1])
 
 
 @kernel
-def _pair_entities(probe: _Probe, probe_size: int, bits: NDArray[np.uint64]) -> None:
+def _pair_entities(probe: _Probe, bits: NDArray[np.uint32], start: int, size: int) -> int:
     """Absorb kernels from the largest down, skipping any that would give an entity a second partner.
 
-    A kernel is one integer: its size, then its two entities, so that a plain maximum picks the next.
+    A kernel that is the best left for both its entities is sure to be absorbed, so each round takes all such at once.
+    Returns how many attributes the partners share.
     """
-    columns, kernels, best, free, partners = probe.columns, probe.kernels, probe.best, probe.free, probe.partners
-    width, height = columns.shape[1], (len(bits) + 15) // 16 * 16
-    best[:height] = 0
-    for entity in range(len(bits)):
-        for other in range(width):
-            kernels[entity, other] = entity << 8 | other
-        for word in range(0, len(columns), 4):
-            a, b, c, d = bits[entity, word], bits[entity, word + 1], bits[entity, word + 2], bits[entity, word + 3]
-            for other in range(width):
-                shared = _popcount(a & columns[word, other]) + _popcount(b & columns[word + 1, other])
-                shared += _popcount(c & columns[word + 2, other]) + _popcount(d & columns[word + 3, other])
-                kernels[entity, other] += shared << 16
-        largest = np.int32(0)
-        for other in range(width):
-            largest = max(largest, kernels[entity, other])
-        best[entity], partners[entity] = largest, -1
-    free[:width] = -1
-    unpaired = min(len(bits), probe_size)
-    while unpaired:
-        largest = np.int32(0)
-        for entity in range(height):
-            largest = max(largest, best[entity])
-        if largest >> 16 == 0:
-            break
-        entity, partner = largest >> 8 & 255, largest & 255
-        largest = np.int32(0)
-        if free[partner]:
-            free[partner], partners[entity] = 0, partner
-            unpaired -= 1
-        else:
-            for other in range(width):
-                largest = max(largest, np.int32(kernels[entity, other] & free[other]))
-        best[entity] = largest
+    _, columns, _, _, kernels, free, column_bests, row_bests, partners = probe
+    for entity in range(size):
+        count_shared(bits, start + entity, columns, kernels, entity)
+        row_bests[entity], partners[entity] = entity << 8, -1
+    for other in range(len(free)):
+        free[other] = -1
+    shared, waiting = 0, size
+    while waiting:
+        for other in range(len(free)):
+            column_bests[other] = 0
+        for row in range(waiting):
+            row_bests[row] = best_free(kernels, row_bests[row] >> 8 & 255, free, column_bests)
+        candidates, waiting = waiting, 0
+        for row in range(candidates):
+            best = row_bests[row]
+            entity, other, is_useful = best >> 8 & 255, best & 255, best >> 16 > 0
+            is_absorbed = is_useful & (column_bests[other] == best)
+            if is_useful:
+                free[other] &= is_absorbed - 1
+                partners[entity] = other if is_absorbed else -1
+            shared += (best >> 16) * is_absorbed
+            row_bests[waiting] = best
+            waiting += is_useful & ~is_absorbed
+    return shared
 
 
 @kernel
 def _match(probes: FlatCases, probe: _Probe, library: FlatCases, case: int) -> float:
     """Leave the mapping in `probe.partners`, and return its score."""
-    start, end, probe_start = library.starts[case], library.starts[case + 1], probes.starts[probe.case]
-    _pair_entities(probe, probes.starts[probe.case + 1] - probe_start, library.bits[start:end])
-    partners, score = probe.partners, 0.0
-    for entity in range(end - start):
-        if partners[entity] >= 0:
-            score += _shared_worth(
-                library.bits,
-                start + entity,
-                probes.bits,
-                probe_start + partners[entity],
-                library.masks,
-                library.mask_worths,
-            )
+    start, size = library.starts[case], library.starts[case + 1] - library.starts[case]
+    shared, partners, worths = _pair_entities(probe, library.bits, start, size), probe.partners, library.mask_worths
+    score = shared * worths[0] if shared else 0.0
+    for group in range(1, len(worths)):  # Only under rules that value some attributes above others.
+        for entity in range(size):
+            for word in range(library.bits.shape[1] if partners[entity] >= 0 else 0):
+                theirs = probes.bits[probes.starts[probe.case] + partners[entity], word] & library.masks[group, word]
+                score += popcount(library.bits[start + entity, word] & theirs) * (worths[group] - worths[0])
     links, probe_links, first = library.links, probes.links, probes.link_starts[probe.case]
     for link in range(library.link_starts[case], library.link_starts[case + 1]):
         one, other = partners[links[link, 1]], partners[links[link, 2]]
         candidate = probe.first_link[one] if one >= 0 else -1
         while candidate >= 0:
-            if probe_links[first + candidate, 2] == other and probe_links[first + candidate, 0] == links[link, 0]:
-                score += library.link_worths[link]
+            is_same = (probe_links[first + candidate, 2] == other) & (
+                probe_links[first + candidate, 0] == links[link, 0]
+            )
+            score += is_same * library.link_worths[link]
             candidate = probe.next_link[candidate]
     return score
 
@@ -299,8 +267,8 @@ def _mutual_similarities(library: FlatCases, groups: NDArray[np.int64], memo: ND
                 low, high = groups[row, i], groups[row, j]
                 if low >= high:
                     continue
-                pair = low << _MEMO_BITS | high
-                slot = (pair * 0x2545F4914F6CDD1D >> 32) & (len(memo) - 1)
+                pair = low * (len(library.starts) | 1) + high
+                slot = pair & (len(memo) - 1)
                 entry = memo[slot]
                 if entry >> 20 != pair:
                     if probe.case != low:

@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that help is instant."""
 
+import io
 import logging
 import sys
 from typing import Annotated
@@ -49,6 +50,8 @@ def _options(
 
 def main() -> None:
     """Run a command, and turn a problem that the user can fix into one line and exit status 1."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="%(message)s")
     try:
         app(prog_name="wixkb")

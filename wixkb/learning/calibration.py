@@ -9,7 +9,8 @@ from wixkb.learning.answer import Answer, Label
 from wixkb.learning.recognizer import Judgements
 from wixkb.learning.settings import Settings
 
-_USUAL_DECISIVENESS = 9.0
+_USUAL_DECISIVENESS = 14.0
+_ONE_SHOT_DECISIVENESS = 20.0
 _PRIOR_WEIGHT = 3.0
 _CLOSE_CALL = 1.25
 _USUAL_FAMILIARITY = 0.55
@@ -30,9 +31,9 @@ def answers(judgements: Judgements, labels: tuple[Label, ...], settings: Setting
 
 
 def uncalibrated(settings: Settings) -> Settings:
-    """Return the settings with the calibration that suits most drawings, or most descriptions."""
+    """Return the settings with the calibration that usually suits one example of each label."""
     familiarity = _USUAL_FAMILIARITY if settings.uses_fragments else 0.1
-    return replace(settings, decisiveness=_USUAL_DECISIVENESS, familiarity=familiarity)
+    return replace(settings, decisiveness=_ONE_SHOT_DECISIVENESS, familiarity=familiarity)
 
 
 def calibrated(settings: Settings, left_out: Judgements, truth: NDArray[np.int64]) -> Settings:
@@ -40,10 +41,10 @@ def calibrated(settings: Settings, left_out: Judgements, truth: NDArray[np.int64
     scores, usual = left_out.scores, uncalibrated(settings)
 
     def loss(step: float) -> float:
-        probabilities = _softmax(usual.decisiveness * np.exp(step) * scores)[np.arange(len(truth)), truth]
+        probabilities = _softmax(_USUAL_DECISIVENESS * np.exp(step) * scores)[np.arange(len(truth)), truth]
         return float(_PRIOR_WEIGHT * step**2 - np.log(probabilities + 1e-4).sum())
 
-    decisiveness = usual.decisiveness * np.exp(min(np.linspace(-2.5, 2.5, 101), key=loss))
+    decisiveness = _USUAL_DECISIVENESS * np.exp(min(np.linspace(-2.5, 2.5, 101), key=loss))
     trust = len(truth) / (len(truth) + _LEAST_EVIDENCE)
     seen = np.quantile(left_out.nearest, _UNFAMILIAR_SHARE)
     familiarity = min(seen, trust * seen + (1 - trust) * usual.familiarity)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.analogy.generalization import Generalization
+from wixkb.analogy.retrieval import CaseLibrary
 from wixkb.cases import Case
 from wixkb.compiled import on_all_cores
 from wixkb.learning.calibration import calibrated, uncalibrated
@@ -24,9 +25,13 @@ from wixkb.sketch.parts import select_attributes
 _TRIAL_EXAMPLES = 300
 _TRIAL_EFFORT = Effort(20)
 _CALIBRATION_EXAMPLES = 500
-_INTRICATE = 11.0
-"""The length of contour, in drawing widths, above which drawings are taken to be objects and not symbols."""
+_INTRICATE = 4.4
+"""The length of contour, in drawing widths, above which drawings are presumed too intricate to have a slant."""
 _PAPER_THRESHOLD = 0.9
+_WORTH_THE_TIME = 0.02
+_GROUP = 10
+_MERGING = {10: 0.1, 100: 0.63}
+"""By examples per label: the share of a group of ten that should be alike enough to merge with another of them."""
 
 
 def choose_settings(examples: Sequence[Example], options: Options, progress: Progress) -> Settings:
@@ -36,7 +41,10 @@ def choose_settings(examples: Sequence[Example], options: Options, progress: Pro
     if settings.kind == "drawing" and options.attributes is None:
         settings = _with_best_attributes(settings, examples)
     if settings.uses_fragments:
-        settings = _Trials(spread_sample(examples, _TRIAL_EXAMPLES)).best(settings)
+        trials = _Trials(spread_sample(examples, _TRIAL_EXAMPLES))
+        settings = trials.best(settings)
+        per_label = len(examples) / len({example.label for example in examples})
+        settings = settings.changed(threshold=trials.threshold(settings.encoder, per_label))
     return uncalibrated(settings)
 
 
@@ -95,15 +103,35 @@ class _Trials:
         settings = self._better(settings, settings.changed(mirror=True))
         settings = self._better(settings, settings.changed(turn=True))
         settings = self._better(settings, settings.changed(pose="evened", mirror=True, turn=True))
-        settings = self._better(settings, settings.changed(detail="fine"))
+        settings = self._better(settings, settings.changed(detail="fine"), worth=_WORTH_THE_TIME)
         return settings
 
+    def threshold(self, encoder: Encoder, per_label: float) -> float:
+        """Return an assimilation threshold to suit how alike a label's examples are.
+
+        A few examples are worth more apart than merged. From about a hundred, generalisations judge better than they.
+        """
+        groups: dict[str, list[int]] = defaultdict(list)
+        for row, example in enumerate(self._sample):
+            groups[example.label].append(row)
+        tens = [ten for rows in groups.values() for ten in batched(rows, _GROUP) if len(ten) > 1]
+        if sum(map(len, tens)) < _GROUP:
+            return _PAPER_THRESHOLD
+        library = CaseLibrary(self._cases(encoder))
+        nearest = np.concatenate([np.sort(library.mutual_similarities(np.array([ten]))[0])[:, -2] for ten in tens])
+        merging = np.interp(np.log(per_label), np.log(list(_MERGING)), list(_MERGING.values()))
+        return round(min(float(np.quantile(nearest, 1 - merging)), 0.95), 3)
+
     def _are_intricate(self) -> bool:
-        inks = [example.content for example in self._sample[::3] if not isinstance(example.content, Case)]
+        inks = [
+            example.content
+            for example in self._sample[:: 1 + len(self._sample) // 100]
+            if not isinstance(example.content, Case)
+        ]
         lengths = [Encoder(pose="upright").fragments(ink).contours.points[:, LENGTH].sum() for ink in inks]
         return bool(np.median(lengths) > _INTRICATE)
 
-    def _better(self, usual: Settings, challenger: Settings) -> Settings:
+    def _better(self, usual: Settings, challenger: Settings, worth: float = 0.005) -> Settings:
         """Keep the usual settings unless the challenger's errors are clearly smaller."""
         if challenger == usual:
             return usual
@@ -115,7 +143,7 @@ class _Trials:
             challenger.turn,
             f"{self._errors(usual).mean():.3f} {gains.mean():.4f} z={gains.mean() / gains.std() * len(gains) ** 0.5:.1f}",
         ) if __import__("os").environ.get("DBG") else 0
-        is_clear = gains.mean() > gains.std() / np.sqrt(len(gains)) + 0.002
+        is_clear = gains.mean() > gains.std() / np.sqrt(len(gains)) + worth
         return challenger if is_clear else usual
 
     def _squared_errors(self, settings: Settings) -> NDArray[np.float64]:

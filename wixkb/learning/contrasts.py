@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-RIDGE = 0.15
+RIDGE = 0.2
 
 Floats = NDArray[np.float64]
 

@@ -39,7 +39,7 @@ class Effort(NamedTuple):
     clear_lead: float = 0.0
 
 
-EFFORTS: dict[Detail, Effort] = {"coarse": Effort(12, 64, 0.6), "fine": Effort(32, 192, 0.4)}
+EFFORTS: dict[Detail, Effort] = {"coarse": Effort(10, 48, 0.7), "fine": Effort(24, 160, 0.3)}
 
 
 class Entry(NamedTuple):
