@@ -11,6 +11,7 @@ Each request is one term. Each reply is one line of JSON, in which a compound te
 :- use_module(alignment).
 :- use_module(consistency).
 :- use_module(rule_files).
+:- autoload(account, [account/4]).
 :- autoload(completion, [completed/2]).
 :- autoload(explanation, [explanation/3]).
 :- autoload(inference, [inferences/3]).
@@ -72,6 +73,8 @@ answer(inferences(Direction, Analogy), Inferences) :-
     inferences(Direction, Analogy, Inferences).
 answer(explain(Analogy, Question), Proof) :-
     explanation(Analogy, Question, Proof).
+answer(account(Base, Target, Mapping), Findings) :-
+    account(Base, Target, Mapping, Findings).
 
 numbered([], _, []).
 numbered([Number|Numbers], Rules, [Number-Shape|Shapes]) :-

@@ -28,6 +28,7 @@ from wixkb.store.examples import Lesson
 from wixkb.store.pools import StoredMemory
 
 if TYPE_CHECKING:
+    from wixkb.explaining import Explanation
     from wixkb.scenes import SceneMemory, SeenPage
     from wixkb.store.exchange import Exchange
     from wixkb.store.importing import Import, Imported
@@ -176,6 +177,15 @@ class KnowledgeBase:
             for subject, answer in zip(waiting.pop(0), answers, strict=True):
                 is_photograph = isinstance(subject, Drawing) and subject.is_photograph
                 yield subject, replace(answer, unsure=True) if is_photograph else answer
+
+    def explain(self, picture: Given, against: Label | None = None) -> "Explanation":
+        """Say why a picture or case gets its label, and not `against`, which is by default the runner-up."""
+        from wixkb.explaining import explain
+
+        subject = one_subject(picture)
+        with self.database.reading() as connection:
+            rival = None if against is None else example_table.find_label(connection, str(against))
+            return explain(_taught(self.memory(kind_of(content_of(subject)))), subject, self.example, rival)
 
     def retrieve(self, probe: Given, limit: int = 3, *, rules: RulesSource = None) -> list[Recollection]:
         """Return the generalisations and examples that a picture or case is most like, by MAC/FAC, best first."""

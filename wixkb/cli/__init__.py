@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from wixkb import __version__
-from wixkb.cli import asking, browsing, encode, knowledge, match, scene, teaching
+from wixkb.cli import asking, browsing, encode, explain, knowledge, match, scene, teaching
 from wixkb.cli.console import say
 from wixkb.errors import WixkbError
 
@@ -16,6 +16,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 app.command()(teaching.learn)
 app.command()(asking.classify)
 app.command()(asking.evaluate)
+app.command()(explain.explain)
 app.command()(browsing.info)
 app.command()(browsing.examples)
 app.command()(browsing.generalizations)

@@ -1,0 +1,43 @@
+"""`wixkb explain`: why a picture or description got its label."""
+
+import shutil
+import sys
+import textwrap
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wixkb.cli.console import AsJson, KnowledgeBaseFile, print_json, printable, write_page
+from wixkb.cli.options import Input, VocabularyFile
+
+
+def explain(
+    kb: KnowledgeBaseFile,
+    picture: Input,
+    against: Annotated[str | None, typer.Option(metavar="LABEL", help="Say why not this label.")] = None,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a page with pictures.")] = None,
+    proof: Annotated[bool, typer.Option("--proof", help="Add the full proof, which is long.")] = False,
+    vocabulary: VocabularyFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say why a drawing or description gets its label.
+
+    Example: wixkb explain shapes.wixkb new.png --against star --html why.html
+    """
+    from wixkb.inputs import one_subject
+    from wixkb.knowledge_base import KnowledgeBase
+
+    with KnowledgeBase(kb, create=False) as base:
+        explanation = base.explain(one_subject(picture, vocabulary), against)
+    if html:
+        write_page(html, explanation.to_html(proof=proof))
+    if as_json:
+        print_json(explanation.to_json() | ({"proof": explanation.proof()} if proof else {}))
+        return
+    paragraphs = [printable(paragraph) for paragraph in explanation.paragraphs]
+    if sys.stdout.isatty():
+        paragraphs = [textwrap.fill(each, min(shutil.get_terminal_size().columns, 100)) for each in paragraphs]
+    if proof:
+        paragraphs.append("\n".join(map(printable, explanation.proof())))
+    print("\n\n".join(paragraphs))

@@ -1,0 +1,7 @@
+"""Why a knowledge base answered as it did: in words, in numbers that add up, and in a picture."""
+
+from wixkb.explaining.explainer import explain
+from wixkb.explaining.explanation import Explanation
+from wixkb.explaining.pictures import generalization_svg
+
+__all__ = ["Explanation", "explain", "generalization_svg"]

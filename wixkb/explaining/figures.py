@@ -1,0 +1,202 @@
+"""A drawing made ready to be spoken of: its named parts, and the entities of a case that lie on each."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from wixkb.analogy.flat import shared_attribute_worth
+from wixkb.analogy.generalization import Generalization
+from wixkb.analogy.retrieval import CaseLibrary
+from wixkb.analogy.rules import load_rules
+from wixkb.cases import Case
+from wixkb.explaining.naming import Traits, names, traits_of
+from wixkb.explaining.shapes import Kind, Line, Shape, find_shapes, length
+from wixkb.ink import STROKE_LEVEL, Ink
+from wixkb.learning.example import Example
+from wixkb.sketch.encoder import Encoder, Fragments
+from wixkb.sketch.texture import strip_texture
+from wixkb.sketch.variations import AS_DRAWN, Variation
+
+_LARGEST_SHARE = 0.4
+"""A part with more of the ink than this is cut into sections, since to name it would hardly point anywhere."""
+_MEMBERS_TRIED = 6
+_SIDES = ("right side", "bottom", "left side", "top")
+_PAPER_KINDS: dict[str, Kind] = {"outline": "outline", "hole": "hole", "segment": "piece"}
+
+Numbers = NDArray[np.int64]
+Matrix = NDArray[np.float64]
+
+
+class Part(NamedTuple):
+    name: str
+    traits: Traits
+
+
+class Section(NamedTuple):
+    """A stretch of a large part, or the whole of any other."""
+
+    name: str
+    part: int
+    lines: list[Line]
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """Lines are in the ink's pixels, times `turn`."""
+
+    ink: Ink
+    turn: Matrix
+    parts: list[Part]
+    sections: list[Section]
+    owners: Numbers
+    """For each entity of the case, the section that it lies on, or -1."""
+    probabilities: NDArray[np.float64] | None = None
+    """For a generalisation, the mean probability of the facts about each section."""
+
+    def of(self, parts: Sequence[int]) -> list[int]:
+        """Return the sections of these parts."""
+        return [number for part in parts for number, section in enumerate(self.sections) if section.part == part]
+
+    def sections_at(self, places: Line) -> Numbers:
+        """Return the section that is nearest to each (x, y) of the ink."""
+        points, sections = self._points
+        return sections[((points**2).sum(axis=1) - 2 * places @ self.turn.T @ points.T).argmin(axis=1)]
+
+    @cached_property
+    def silhouette(self) -> list[Line]:
+        return [line @ self.turn.T for line in silhouette(self.ink)]
+
+    @property
+    def pose(self) -> str:
+        """How it was turned to be compared, such as `mirrored`; empty if it is as it was drawn."""
+        mirrored = bool(np.linalg.det(self.turn) < 0)
+        degrees = 5 * round(np.degrees(np.arctan2(-self.turn[0, 1], self.turn[1, 1])) / 5)
+        if degrees % 90 == 0:
+            variation = Variation(mirrored, degrees // 90 % 4)
+            return "" if variation == AS_DRAWN else str(variation)
+        return f"{'mirrored and ' * mirrored}turned {abs(degrees)} degrees {'anti' * (degrees < 0)}clockwise"
+
+    @cached_property
+    def _points(self) -> tuple[Line, Numbers]:
+        points = [np.concatenate(section.lines) for section in self.sections]
+        return np.concatenate(points), np.repeat(np.arange(len(points)), [*map(len, points)])
+
+
+def figure_of(ink: Ink, encoder: Encoder, fragments: Fragments | None, turn: Matrix | None = None) -> Figure:
+    """Name the parts of a drawing, as it looks after `turn`. With no fragments, they are the paper's parts."""
+    turn = np.eye(2) if turn is None else turn
+    if fragments is None:
+        rims = [(part, np.r_[part.polygon, part.polygon[:1]]) for part in encoder.parts(ink).parts]
+        shapes = [Shape(_PAPER_KINDS[part.kind], [rim], rim) for part, rim in rims]
+        parts = _parts(shapes)
+        sections = [Section(part.name, number, shapes[number].lines) for number, part in enumerate(parts)]
+        return Figure(ink, turn, parts, sections, np.arange(len(parts)))
+    shapes = [
+        Shape(kind, [line @ turn.T for line in lines], extent @ turn.T)
+        for kind, lines, extent in find_shapes(strip_texture(ink)[0])
+    ]
+    parts, lengths = _parts(shapes), [sum(map(length, shape.lines)) for shape in shapes]
+    sections = [
+        Section(f"{which}{part.name}", number, lines)
+        for number, (part, shape, run) in enumerate(zip(parts, shapes, lengths, strict=True))
+        for which, lines in (_divided(shape) if run > _LARGEST_SHARE * sum(lengths) else [("", shape.lines)])
+    ]
+    figure = Figure(ink, turn, parts, sections, np.empty(0, np.int64))
+    return replace(figure, owners=figure.sections_at(fragments.places))
+
+
+def figure_of_item(
+    item: Generalization,
+    encoder: Encoder,
+    find_example: Callable[[str], Example],
+    variation: Variation = AS_DRAWN,
+    facing: Fragments | None = None,
+) -> Figure:
+    """Show an outlier as itself and a generalisation by a typical member, turned as it was to match `facing`."""
+    inks = member_inks(item, find_example, _MEMBERS_TRIED)
+    cases = [encoder.for_matching(ink) for ink in inks]
+    alignments = CaseLibrary(cases).alignments(item.case, range(len(cases)))
+    typical = max(range(len(inks)), key=lambda member: alignments[member].normalized_score)
+    fragments = None if encoder.preset == "paper" else encoder.fragments(inks[typical])
+    turn = np.array([variation.of_point(1, 0), variation.of_point(0, 1)], float).T
+    if fragments is not None and facing is not None:
+        turn = _rotation(facing) @ turn @ _rotation(fragments).T
+    figure = figure_of(inks[typical], encoder, fragments, turn)
+    return figure if item.is_outlier else _generalized(figure, item, cases[typical], alignments[typical].pairs)
+
+
+def silhouette(ink: Ink) -> list[Line]:
+    """Return the lines between ink and paper."""
+    scale = max(1, 200 // max(ink.shape))
+    large = cv2.resize(ink, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
+    inked = (large > min(STROKE_LEVEL, large.max() // 2)).view(np.uint8)
+    contours = cv2.findContours(inked, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+    return [(cv2.approxPolyDP(contour, 0.5, True)[:, 0] + 0.5) / scale - 0.5 for contour in contours]
+
+
+def member_inks(item: Generalization, find_example: Callable[[str], Example], most: int) -> list[Ink]:
+    """Return the ink of up to `most` members, spread over the order in which they came."""
+    contents = [find_example(member).content for member in item.members[:: -(-len(item.members) // most)]]
+    return [content for content in contents if not isinstance(content, Case)]
+
+
+def _generalized(figure: Figure, item: Generalization, member: Case, pairs: NDArray[np.int32]) -> Figure:
+    """Carry a member's figure over to the generalisation's entities, and say how probable each section is."""
+    entities, size = len(item.case.entities), len(item.members)
+    ours, theirs = pairs[pairs[:, 0] < len(member.entities)].T
+    probabilities = np.zeros(len(member.entities))
+    if member.attributes is None or item.attribute_counts is None:
+        owners = np.full(entities, -1)
+        owners[theirs] = figure.owners[ours]
+        probabilities[ours] = item.counts[theirs] / size
+    else:
+        # The last pairs of a one-to-one mapping are leftovers, so each skolem is placed by its likest fragment.
+        worths = shared_attribute_worth(item.case, member, load_rules())
+        owners = np.where(worths.any(axis=1), figure.owners[worths.argmax(axis=1)], -1)
+        facts = member.attributes.unpacked().astype(float)
+        probabilities = (facts @ item.attribute_counts.T).max(axis=1) / np.maximum(facts.sum(axis=1), 1) / size
+    totals, counts = (np.bincount(figure.owners, each, len(figure.sections)) for each in (probabilities, None))
+    return replace(figure, owners=owners, probabilities=np.where(counts, totals / np.maximum(counts, 1), 1 / size))
+
+
+def _rotation(fragments: Fragments) -> Matrix:
+    """How the encoder's page lies on the ink: it is turned only where the long axis was laid level."""
+    cos, sin = fragments.page.frame[:, 0] / np.hypot(*fragments.page.frame[:, 0])
+    return np.array([[cos, -sin], [sin, cos]])
+
+
+def _parts(shapes: Sequence[Shape]) -> list[Part]:
+    if not shapes:
+        return []
+    points = np.concatenate([shape.extent for shape in shapes])
+    traits = [traits_of(shape, np.array([points.min(axis=0), points.max(axis=0)])) for shape in shapes]
+    return [*map(Part, names(traits, shapes), traits)]
+
+
+def _divided(shape: Shape) -> Iterator[tuple[str, list[Line]]]:
+    """Cut a stroke into thirds, and a loop or filled shape into four sides."""
+    if shape.kind in ("dot", "group of marks") or len(shape.extent) < 7:
+        yield "", shape.lines
+    elif shape.kind == "stroke":
+        line, third = shape.extent, round((len(shape.extent) - 1) / 3)
+        axis = int(np.abs(line[-1] - line[0]).argmax())
+        line = line if line[0, axis] < line[-1, axis] else line[::-1]
+        first, last = (("left", "right"), ("upper", "lower"))[axis]
+        yield f"the {first} end of ", [line[: third + 1]]
+        yield "the middle of ", [line[third:-third]]
+        yield f"the {last} end of ", [line[-third - 1 :]]
+    else:
+        low, sides = shape.extent.min(axis=0), np.maximum(np.ptp(shape.extent, axis=0), 1)
+        runs: dict[int, list[Line]] = {}
+        for line in shape.lines:
+            x, y = ((line - low) / sides - 0.5).T
+            side = np.round(np.arctan2(y, x) / (np.pi / 2)).astype(int) % 4
+            starts = np.flatnonzero(np.diff(side, prepend=-1))
+            for start, stop in zip(starts, [*starts[1:], len(line)], strict=True):
+                runs.setdefault(side[start], []).append(line[start : stop + 1])
+        yield from ((f"the {_SIDES[side]} of ", lines) for side, lines in sorted(runs.items()))

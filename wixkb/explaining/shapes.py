@@ -1,0 +1,188 @@
+"""Ink as the shapes that a reader sees in it: loops, strokes, dots and filled areas.
+
+The paper's edge-cycles follow each side of a line separately. A reader sees the line once, so shapes are made of the
+edges that the cycles are built from.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations, pairwise
+from typing import Literal, NamedTuple, TypeAlias
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from wixkb.ink import Ink
+from wixkb.sketch.parts.edges import trace
+from wixkb.sketch.parts.strokes import Strokes, find_strokes
+
+Line: TypeAlias = NDArray[np.float64]
+"""Rows of (x, y), with y pointing down."""
+
+Kind = Literal[
+    "closed loop", "nearly closed loop", "stroke", "dot", "filled shape", "group of marks", "outline", "hole", "piece"
+]
+
+# Lengths are fractions of the drawing's longer side.
+_SMALLEST_LOOP = 0.04
+_DOT = 0.07
+_SHORTEST_STROKE = 0.14
+_ARM = 0.12
+_STEP = 0.02
+_CORNER = np.cos(np.radians(62))
+_STRAIGHT_ON = np.cos(np.radians(40))
+_MOST_SHAPES = 14
+
+
+class Shape(NamedTuple):
+    kind: Kind
+    lines: list[Line]
+    """The ink that is its own. A line between two loops belongs to the smaller."""
+    extent: Line
+    """A stroke from end to end, or the whole way around anything else."""
+
+
+def length(line: Line) -> float:
+    return float(np.linalg.norm(np.diff(line, axis=0), axis=1).sum())
+
+
+def find_shapes(ink: Ink) -> list[Shape]:
+    """Return the shapes in the ink's own pixels, longest first. There is always at least one.
+
+    >>> lollipop = cv2.circle(np.zeros((90, 50), np.uint8), (25, 25), 20, 255, 3)
+    >>> [shape.kind for shape in find_shapes(cv2.line(lollipop, (25, 45), (25, 86), 255, 3))]
+    ['closed loop', 'stroke']
+    """
+    strokes = find_strokes(ink, closed_only=False)
+    loops, open_edges = _loops(strokes)
+    shapes = [*loops, *_filled(strokes), *_strokes(open_edges, strokes)]
+    if not shapes:
+        middle = (np.argwhere(ink).mean(axis=0)[None, ::-1] + 0.5) * strokes.scale + strokes.margin - 0.5
+        shapes = [Shape("dot", [middle], middle)]
+    shapes.sort(key=lambda shape: -sum(map(length, shape.lines)))
+    if len(shapes) > _MOST_SHAPES:
+        shapes[_MOST_SHAPES - 4 :] = _grouped(shapes[_MOST_SHAPES - 4 :], strokes)
+
+    def on_ink(line: Line) -> Line:
+        return strokes.to_ink(_smoothed(line, _STEP * strokes.size))  # type: ignore[arg-type]
+
+    return [Shape(kind, [*map(on_ink, lines)], on_ink(extent)) for kind, lines, extent in shapes]
+
+
+def _loops(strokes: Strokes) -> tuple[list[Shape], list[Line]]:
+    """Give each enclosed area, from the smallest up, the edges around it. Returns the loops and the other edges."""
+    drawn = strokes.skeleton if strokes.solid is None else strokes.skeleton | strokes.solid
+    _, regions, statistics, _ = cv2.connectedComponentsWithStats(1 - drawn, connectivity=4)
+    areas, outside = statistics[:, cv2.CC_STAT_AREA], regions[0, 0]
+    edges = [edge.astype(float) for edge in trace(strokes.skeleton).lines()]
+    bordering: dict[int, set[int]] = defaultdict(set)
+    for number, edge in enumerate(edges):
+        x, y = edge[len(edge) // 2].astype(int)
+        if len(sides := set(regions[y - 1 : y + 2, x - 1 : x + 2].flat) - {0}) > 1:
+            for region in sides - {outside}:
+                bordering[region].add(number)
+    loops, free = [], set(range(len(edges)))
+    gaps = [gap for gap in strokes.bridges if length(gap) > _DOT * strokes.size]
+    for region in sorted(bordering, key=areas.__getitem__):
+        if areas[region] < (_SMALLEST_LOOP * strokes.size) ** 2:
+            continue
+        rim = max(_contours(regions == region), key=len)
+        own = [number for number in sorted(bordering[region] & free) if _touches(edges[number], rim)]
+        if sum(length(edges[number]) for number in own) > 0.55 * length(rim):
+            is_open = any(_touches(gap, rim) for gap in (np.linspace(*ends, 3) for ends in gaps))
+            loops.append(Shape("nearly closed loop" if is_open else "closed loop", [edges[each] for each in own], rim))
+            free -= set(own)
+    return loops, [edges[number] for number in sorted(free)]
+
+
+def _touches(edge: Line, rim: Line) -> bool:
+    return bool(np.abs(rim - edge[len(edge) // 2]).max(axis=1).min() <= 2)
+
+
+def _contours(mask: NDArray[np.generic]) -> list[Line]:
+    found = cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+    return [np.r_[contour[:, 0], contour[:1, 0]].astype(float) for contour in found]
+
+
+def _filled(strokes: Strokes) -> Iterator[Shape]:
+    for rim in [] if strokes.solid is None else _contours(strokes.solid):
+        yield Shape("filled shape", [rim], rim)
+
+
+def _strokes(edges: list[Line], strokes: Strokes) -> Iterator[Shape]:
+    """Follow edges straight through junctions, and cut them at corners. Stubs count with whatever they touch."""
+    drawn = strokes.skeleton if strokes.solid is None else strokes.skeleton | strokes.solid
+    _, figures, statistics, _ = cv2.connectedComponentsWithStats(drawn)
+    spans, told = statistics[:, 2:4].max(axis=1), set()
+    for path in sorted(_joined(edges, round(_ARM * strokes.size)), key=len, reverse=True):
+        figure = figures[int(path[0, 1]), int(path[0, 0])]
+        is_alone = spans[figure] < 1.5 * _SHORTEST_STROKE * strokes.size and figure not in told
+        told.add(figure)
+        if is_alone and spans[figure] < _DOT * strokes.size:
+            yield Shape("dot", [path], path)
+        elif is_alone or length(path) >= _SHORTEST_STROKE * strokes.size:
+            yield from (Shape("stroke", [line], line) for line in _cut_at_corners(path, round(_ARM * strokes.size)))
+
+
+def _joined(edges: list[Line], arm: int) -> list[Line]:
+    """Join edges end to end, the straightest continuations first. End `2k` is edge k's start, and `2k + 1` its end."""
+    rays = [ray for edge in edges for ray in (edge, edge[::-1])]
+    meeting = defaultdict(list)
+    for end, ray in enumerate(rays):
+        meeting[tuple(ray[0])].append(end)
+    headings = [_unit(ray[min(arm, len(ray) - 1)] - ray[0]) for ray in rays]
+    turns = [
+        (headings[one] @ headings[other], one, other, len(ends))
+        for ends in meeting.values()
+        for one, other in combinations(ends, 2)
+    ]
+    onward: dict[int, int] = {}
+    for opposition, one, other, ways in sorted(turns):
+        if (ways == 2 or opposition < -_STRAIGHT_ON) and one not in onward and other not in onward:
+            onward[one], onward[other] = other, one
+    paths, walked = [], set()
+    for start in sorted(range(len(rays)), key=onward.__contains__):
+        path, at = [], start
+        while at >= 0 and at // 2 not in walked:
+            walked.add(at // 2)
+            path.append(rays[at])
+            at = onward.get(at ^ 1, -1)
+        if path:
+            paths.append(np.concatenate(path))
+    return paths
+
+
+def _cut_at_corners(path: Line, arm: int) -> list[Line]:
+    steps = _unit(path[arm:] - path[:-arm])
+    straightness = (steps[arm:] * steps[:-arm]).sum(axis=1)
+    cuts = [0, len(path) - 1]
+    for point in np.argsort(straightness)[: np.count_nonzero(straightness < _CORNER)] + arm:
+        if min(abs(point - cut) for cut in cuts) > 1.6 * arm:
+            cuts.append(point)
+    return [path[start : stop + 1] for start, stop in pairwise(sorted(cuts))]
+
+
+def _grouped(shapes: list[Shape], strokes: Strokes) -> list[Shape]:
+    """Gather the small shapes of a busy drawing by the ninth of the page that they lie in."""
+    sides = np.array(strokes.skeleton.shape[::-1]) - 2 * strokes.margin
+    cells = defaultdict(list)
+    for shape in shapes:
+        cells[tuple(np.clip(3 * (shape.extent.mean(axis=0) - strokes.margin) // sides, 0, 2))].append(shape)
+    return [
+        Shape("group of marks", lines, np.concatenate(lines)) if len(group) > 1 else group[0]
+        for group in cells.values()
+        for lines in [[line for shape in group for line in shape.lines]]
+    ]
+
+
+def _smoothed(line: Line, step: float) -> Line:
+    """Return a run of pixels as fewer points, without its staircase. The ends stay."""
+    if len(line) < 3:
+        return line
+    inner = np.r_[line[:1], (line[:-2] + line[1:-1] + line[2:]) / 3, line[-1:]]
+    return inner[np.linspace(0, len(line) - 1, int(len(line) / max(step, 2)) + 2).round().astype(int)]
+
+
+def _unit(vectors: Line) -> Line:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
