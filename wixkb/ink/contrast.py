@@ -69,6 +69,6 @@ def _strokes(dark: Pixels, level: int, noise: int) -> Pixels:
     # A pale mark counts only as part of a stroke that is firm somewhere.
     count, parts = cv2.connectedComponents(above(marks, STROKE_LEVEL))
     is_firm = np.zeros(count, np.uint8)
-    is_firm[parts[dark > max(0.32 * level, min(2.2 * noise, 0.9 * level))]] = 255
+    is_firm[parts[dark > max((0.42 if noise else 0.3) * level, min(2.2 * noise, 0.9 * level))]] = 255
     is_firm[0] = 0
     return marks & morphed(is_firm.take(parts), cv2.MORPH_DILATE, 3)

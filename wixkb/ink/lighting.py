@@ -44,7 +44,9 @@ def _sharp_edges(dark: Pixels) -> Pixels:
     steepest = _nth_highest(steepness, 150)
     abruptness: Pixels = cv2.divide(steepness, morphed(dark, cv2.MORPH_GRADIENT, 11), scale=200)  # type: ignore[assignment]
     of_ink = quantile(histogram(abruptness, above(steepness, 0.8 * steepest)), 0.5)
-    is_abrupt = above(abruptness, 0.58 * of_ink) & above(steepness, max(0.13 * steepest, 2))
+    is_abrupt = above(abruptness, 0.58 * of_ink) & above(
+        steepness, max(0.13 * steepest, 3 * quantile(histogram(steepness), 0.4), 2)
+    )
     return is_abrupt | above(steepness, max(0.55 * steepest, 2))
 
 
@@ -87,7 +89,8 @@ def _light_channels(pixels: Pixels, surface: Pixels | None) -> NDArray[np.bool_]
         edges &= inside
         small = cv2.inpaint(small, 255 - above(resized(inside, small.shape), 254), 2, cv2.INPAINT_TELEA)  # type: ignore[assignment]
     usual = resized(cv2.medianBlur(small, 31), pixels.shape)
-    is_edge = edges > _nth_highest(edges, 60) / 3
+    strongest, usual_edge = _nth_highest(edges, 60), quantile(histogram(edges), 0.5)
+    is_edge = edges > usual_edge + (strongest - usual_edge) / 2.5
     differences = np.atleast_3d(pixels)[is_edge].astype(np.float32) - np.atleast_3d(usual)[is_edge]
     lighter, darker = (differences.clip(0) ** 2).sum(axis=0), (differences.clip(None, 0) ** 2).sum(axis=0)
     # The lighter the page, the more evidence it takes.

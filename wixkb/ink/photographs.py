@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from wixkb.ink.drawing import Pixels
 from wixkb.ink.imaging import above, histogram, morphed, quantile, reduced, resized
@@ -10,16 +11,22 @@ from wixkb.ink.imaging import above, histogram, morphed, quantile, reduced, resi
 def is_photograph(dark: Pixels, surface: Pixels | None, is_even: bool) -> bool:
     """A drawing is ink on bare paper. A photograph has broad, varying middle tones, even beside its darkest parts."""
     detail = reduced(dark, 640)
-    darkest = quantile(histogram(detail), 0.998)
+    darkest = quantile(histogram(detail), 0.9995)
     broad = reduced(morphed(detail, cv2.MORPH_OPEN, 5), 160)
     is_paper = morphed(above(resized(detail, broad.shape), 0.7 * darkest), cv2.MORPH_DILATE, 3) == 0
     if surface is not None:
         is_paper &= resized(surface, broad.shape) == 255
-    is_toned = (broad > 16) & (morphed(broad, cv2.MORPH_GRADIENT, 3) > 8)
-    toned_share = np.count_nonzero(is_toned & is_paper) / max(np.count_nonzero(is_paper), broad.size / 4)
-    if is_even or not 0.11 < toned_share < 0.19:
-        return bool(toned_share > (0.3 if is_even else 0.11))
-    ink = above(detail, 0.6 * darkest)
+
+    def share(is_such: NDArray[np.bool_]) -> float:
+        return np.count_nonzero(is_such & is_paper) / max(np.count_nonzero(is_paper), broad.size / 4)
+
+    # Noise, creases and writing on the back are middle tones too, but pale ones.
+    if share(broad > 0.33 * darkest) < 0.018:
+        return False
+    toned = share((broad > 16) & (morphed(broad, cv2.MORPH_GRADIENT, 3) > 8))
+    if is_even or not 0.11 < toned < 0.2:
+        return toned > (0.3 if is_even else 0.11)
+    ink = above(detail, 0.7 * darkest)
     is_rim = morphed(ink, cv2.MORPH_ERODE, 3) < ink
     palest, deepest = (morphed(detail, operation, 9)[is_rim] for operation in (cv2.MORPH_ERODE, cv2.MORPH_DILATE))
-    return bool(palest.sum() > 0.15 * deepest.sum())
+    return bool(np.median(palest / deepest) > 0.1)

@@ -84,7 +84,7 @@ def _stands_out(small: Pixels, surface: Pixels) -> bool:
     """Whether it ends at a real edge. More of its colour beyond that would make it the inside of a drawn box."""
     steps = np.atleast_3d(morphed(small, cv2.MORPH_GRADIENT, 5))
     is_rim = morphed(surface, cv2.MORPH_ERODE, 3) < surface
-    if (steps[is_rim].max(axis=1) > 0.16 * channel_mean(small)[is_rim] + 4).mean() < 0.8:
+    if (steps[is_rim].max(axis=1) > 0.16 * channel_mean(small)[is_rim] + 4).mean() < 0.7:
         return False
     alike = _coloured_like(small, np.median(small[surface > 0], axis=0), 1.2)
     return bool((alike[surface == 0] > 0).mean() < 0.25)
