@@ -87,12 +87,17 @@ def inside(picture: Picture, random: np.random.Generator) -> NDArray[np.bool_]:
     return cv2.dilate(chosen.view(np.uint8), np.ones((7, 7), np.uint8)) > 0
 
 
+def on_paper(picture: Picture) -> Picture:
+    return 255 - np.pad(picture, SIDE // 4)
+
+
 def versions(pictures: list[Picture]) -> dict[str, list[Picture]]:
     random = np.random.default_rng(0)
     regions = [inside(picture, random) for picture in pictures]
-    return {"plain": pictures} | {
+    return {"plain": [on_paper(picture) for picture in pictures]} | {
         texture.__name__.replace("_", "-"): [
-            np.maximum(picture, texture(random) * region) for picture, region in zip(pictures, regions, strict=True)
+            on_paper(np.maximum(picture, texture(random) * region))
+            for picture, region in zip(pictures, regions, strict=True)
         ]
         for texture in TEXTURES
     }
@@ -106,7 +111,7 @@ def main() -> None:
     for setting in (patch("wixkb.sketch.encoder.strip_texture", lambda ink: (ink, [])), nullcontext()):
         with setting, wixkb.KnowledgeBase() as kb:
             labels = [str(label) for label in range(len(kinds)) for _ in range(LEARNED)]
-            kb.learn([picture for kind in kinds for picture in kind[:LEARNED]], labels)
+            kb.learn([on_paper(picture) for kind in kinds for picture in kind[:LEARNED]], labels)
             for name, pictures in tests.items():
                 accuracy[name].append(100 * np.mean(truth == [answer.label for answer in kb.classify(pictures)]))
     print("| drawings | texture left in | texture taken out | found in | microseconds each |\n|---|---|---|---|---|")

@@ -67,8 +67,9 @@ def _cycles(axes: Axes, parts: Decomposition) -> None:
         axes.fill(
             *cycle.polygon.T, facecolor=(_colour(number), 0.3 * (cycle.kind == "hole")), edgecolor=_colour(number)
         )
-        corner = cycle.polygon[cycle.polygon.sum(axis=1).argmin()]
-        axes.text(*corner, _number(cycle), ha="center", va="center", fontsize=8, bbox=_badge(number))
+        # A hole's number goes in the far corner, clear of its outline's.
+        x, y = cycle.polygon[(cycle.polygon.sum(axis=1) * (-1 if cycle.kind == "hole" else 1)).argmin()]
+        axes.text(x, y, _number(cycle), ha="center", va="center", fontsize=8, bbox=_badge(number))
 
 
 def _badge(number: int) -> dict[str, object]:

@@ -113,7 +113,7 @@ def _strip_dots(ink: Ink) -> tuple[Ink, list[TexturedRegion]]:
             regions.append(
                 TexturedRegion("Dotted", cv2.convexHull(centres[dots].astype(np.float32))[:, 0].astype(float))
             )
-    return (ink * ~_grown(np.take(rubbed, marks), 1.5) if regions else ink), regions
+    return (ink * ~_grown(rubbed[marks.astype(np.intp)], 1.5) if regions else ink), regions
 
 
 def _in_single_file(points: NDArray[np.float64]) -> bool:
@@ -174,7 +174,13 @@ def _line_texture(ink: Ink, crowd: Mask) -> tuple[Texture, Mask, Mask] | None:
     # Lines that nothing fences in are teeth, legs or rain. A broad patch may have a gap in its fence.
     if leaks and (_inked_share(rim & (depth < 2), inked, 1) < 0.93 or zone.sum() < 0.1 * size**2):
         return None
-    if gap + pen > FINE_SPACING * size and _is_lattice(directions[rim & inked], way):
+    spans_drawing = max(cv2.boundingRect(zone.view(np.uint8))[2:]) > 0.6 * size
+    if (
+        spans_drawing
+        and not scribbled
+        and gap + pen > FINE_SPACING * size
+        and _is_lattice(directions[rim & inked], way)
+    ):
         return None
     if scribbled or (meshed and share < 0.8):
         return "Shaded" if scribbled else "Hatched", zone | rim, zone
@@ -203,7 +209,7 @@ def _is_lattice(frame: NDArray[np.uint8], rungs: Mask) -> bool:
     frame = frame[frame < _DIRECTIONS]
     rails, _ = _commonest(frame[~rungs[frame]])
     square = (rails & np.roll(rungs, _DIRECTIONS // 2)).any()
-    return bool(square and (rails | rungs)[frame].sum() > 0.75 * len(frame))
+    return bool(square and (rails | rungs)[frame].sum() > 0.82 * len(frame))
 
 
 def _directions(ink: Ink) -> NDArray[np.uint8]:
@@ -249,7 +255,7 @@ def _grown(mask: Mask, radius: float) -> Mask:
 def _touching(mask: Mask, seed: Mask) -> Mask:
     """Return the connected pieces of `mask` that overlap `seed`."""
     count, pieces = cv2.connectedComponents(mask.view(np.uint8), connectivity=4)
-    return np.take(np.bincount(pieces[seed & mask], minlength=count) > 0, pieces)
+    return (np.bincount(pieces[seed & mask], minlength=count) > 0)[pieces.astype(np.intp)]
 
 
 def _inked_share(border: Mask, inked: Mask, within: float) -> float:

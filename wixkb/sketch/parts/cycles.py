@@ -10,7 +10,7 @@ from wixkb.sketch.parts.strokes import Strokes
 
 MOST_CYCLES = 16
 PEN = 0.03
-"""Strokes are redrawn this wide, as a fraction of the drawing's size but at least three pixels, whatever pen was used."""
+"""Strokes are redrawn this wide, whatever pen was used: a fraction of the drawing's size, or three pixels."""
 SMALLEST_HOLE = 0.03
 
 

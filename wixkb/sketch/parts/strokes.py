@@ -14,7 +14,7 @@ from wixkb.sketch.thinning import thin
 SMALLEST_PAGE = 64
 """Smaller ink is enlarged to this many pixels. The lengths below are fractions of the drawing's longer side."""
 MARGIN = 0.12
-OVERSHOOT = 0.1
+OVERSHOOT = 0.08
 WIDEST_GAP = 0.14
 GAP_BETWEEN_STROKES = 0.07
 LOOP_PER_GAP = 9
