@@ -11,32 +11,42 @@ section(Id, Entities). A mapping is a list of pair(BaseEntity, TargetEntity, Lik
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 
-% SME goes on pairing while two fragments share any fact at all, so its last pairs are leftovers and show nothing.
-close_likeness(0.5).
+% SME goes on pairing while two fragments share any fact at all, so its last pairs are leftovers. From this likeness up,
+% most pairs agree in place and direction.
+close_likeness(0.6).
 
 % A section is matched if at least this share of its entities are in close pairs.
-matched_share(0.34).
+matched_share(0.4).
+
+% Two parts are linked if close pairs join at least this share of the entities of the smaller.
+linked_share(0.25).
 
 %!  account(+Base:list, +Target:list, +Mapping:list, -Findings:list) is semidet.
 %
 %   Fails unless Mapping is one-to-one. Each finding is one of these:
 %
-%     - corresponds(BaseParts, TargetParts, Shared, Pairs). The first part of each list is the other's best
-%       match. Shared are their common traits, and Pairs are the close pairs that bear it out.
-%     - missing(Part, Sections, Entities): what the base has and the target lacks, and so a candidate inference.
-%       Entities are those in no close pair.
-%     - extra(Part, Sections, Entities): the same from the target's side.
+%     - corresponds(BaseParts, TargetParts, Shared, Make, Pairs). The first part of each list is the other's best
+%       match, and Shared are their common traits. Make is `unlike` if one side has more loops or filled shapes than
+%       the other, and else `alike`. Pairs are the close pairs that bear it out.
+%     - missing(Sections, Entities): what the base has and the target lacks, and so a candidate inference. Entities are
+%       those on the Sections that are in no close pair.
+%     - extra(Sections, Entities): the same from the target's side.
 
-account(Base, Target, Mapping, Findings) :-
+account(BaseParts, TargetParts, Mapping, Findings) :-
     one_to_one(Mapping),
     close_likeness(Least),
     findall(From-To, ( member(pair(From, To, Likeness), Mapping), Likeness >= Least ), Close),
     pairs_keys_values(Close, Froms, Tos),
-    links(Base, Target, Close, Links),
+    Base = side(BaseParts, Froms),
+    Target = side(TargetParts, Tos),
+    links(BaseParts, TargetParts, Close, AllLinks),
+    include(is_firm(Base, Target), AllLinks, Links),
+    maplist(arg(2), Links, Lefts),
+    maplist(arg(3), Links, Rights),
     findall(Finding,
-            (   correspondence(side(Base, Froms), side(Target, Tos), Links, Finding)
-            ;   unmatched(missing, side(Base, Froms), Finding)
-            ;   unmatched(extra, side(Target, Tos), Finding)
+            (   correspondence(Base, Target, Links, Finding)
+            ;   unmatched(missing, Base, Lefts, Finding)
+            ;   unmatched(extra, Target, Rights, Finding)
             ),
             Findings).
 
@@ -45,15 +55,15 @@ one_to_one(Mapping) :-
 
 % Matched and unmatched sections
 
-unmatched(Name, side(Parts, Paired), Finding) :-
+% A part too small to hold an entity had no say in the match, and is neither matched nor unmatched.
+unmatched(Name, side(Parts, Paired), Linked, Finding) :-
     member(part(Part, _, Sections), Parts),
-    include(is_unmatched(Paired), Sections, Unmatched),
-    Unmatched \== [],
+    ( memberchk(Part, Linked) -> include(is_unmatched(Paired), Sections, Unmatched) ; Unmatched = Sections ),
+    once(lies_on(_, Unmatched)),
     maplist(arg(1), Unmatched, Ids),
     findall(Entity, ( lies_on(Entity, Unmatched), \+ memberchk(Entity, Paired) ), Alone),
-    Finding =.. [Name, Part, Ids, Alone].
+    Finding =.. [Name, Ids, Alone].
 
-% A section too small to hold an entity took no part in the match, and is neither.
 is_unmatched(Paired, Section) :-
     Section = section(_, [_|_]),
     \+ is_matched(Paired, Section).
@@ -91,8 +101,7 @@ owners(Parts, Owners) :-
 
 % Two people seldom cut a shape into the same strokes. So each part follows its strongest link, and all the parts that
 % arrive at one pair of each other's best matches correspond as a group.
-correspondence(Base, Target, AllLinks, corresponds([Left|Lefts], [Right|Rights], Shared, Pairs)) :-
-    include(joins_matched_parts(Base, Target), AllLinks, Links),
+correspondence(Base, Target, Links, corresponds([Left|Lefts], [Right|Rights], Shared, Make, Pairs)) :-
     member(link(_, Left, Right, _), Links),
     best_match(Links, base(Left), target(Right)),
     best_match(Links, target(Right), base(Left)),
@@ -101,6 +110,7 @@ correspondence(Base, Target, AllLinks, corresponds([Left|Lefts], [Right|Rights],
     traits(Base, Left, LeftTraits),
     traits(Target, Right, RightTraits),
     intersection(LeftTraits, RightTraits, Shared),
+    ( areas(Base, [Left|Lefts], Areas), areas(Target, [Right|Rights], Areas) -> Make = alike ; Make = unlike ),
     findall(Pair,
             ( member(link(_, From, To, Joined), Links),
               memberchk(From, [Left|Lefts]),
@@ -109,9 +119,17 @@ correspondence(Base, Target, AllLinks, corresponds([Left|Lefts], [Right|Rights],
             ),
             Pairs).
 
-joins_matched_parts(Base, Target, link(_, Left, Right, _)) :-
+is_firm(Base, Target, link(Count, Left, Right, _)) :-
     matched_part(Base, Left),
-    matched_part(Target, Right).
+    matched_part(Target, Right),
+    size(Base, Left, LeftSize),
+    size(Target, Right, RightSize),
+    linked_share(Share),
+    Count >= Share * min(LeftSize, RightSize).
+
+size(side(Parts, _), Part, Size) :-
+    memberchk(part(Part, _, Sections), Parts),
+    aggregate_all(count, lies_on(_, Sections), Size).
 
 best_match(Links, base(Left), Match) :-
     memberchk(link(_, Left, Right, _), Links),
@@ -127,6 +145,17 @@ leads_to(Links, Part, Anchor) :-
     ->  memberchk(base(Anchor), [Part, Next])
     ;   leads_to(Links, Next, Anchor)
     ).
+
+areas(Side, Parts, Areas) :-
+    findall(Area,
+            ( member(Part, Parts), traits(Side, Part, Traits), memberchk(kind-Kind, Traits), area(Kind, Area) ),
+            Unsorted),
+    msort(Unsorted, Areas).
+
+area('closed loop', hollow).
+area('nearly closed loop', hollow).
+area(hole, hollow).
+area('filled shape', solid).
 
 traits(side(Parts, _), Part, Traits) :-
     memberchk(part(Part, Traits, _), Parts).

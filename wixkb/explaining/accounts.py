@@ -1,6 +1,5 @@
 """One mapping, told in parts or in facts: what corresponds, what is missing and what is extra."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,12 +14,14 @@ from wixkb.analogy.generalization import Generalization
 from wixkb.analogy.rules import Rules
 from wixkb.analogy.sme import Mapping, check_mapping
 from wixkb.analogy.worker import atom
-from wixkb.cases import Case
+from wixkb.cases import Case, Term
 from wixkb.explaining.attribution import likenesses
 from wixkb.explaining.figures import Figure
 from wixkb.explaining.findings import Correspondence, Difference, Share
-from wixkb.explaining.naming import listed, phrase, with_article
+from wixkb.explaining.naming import phrase, with_article
 from wixkb.explaining.pictures import Panel, pair_svg
+
+BOTH_HAVE = "Both have "
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +50,8 @@ class Account:
     match: Match = field(repr=False)
     figures: tuple[Figure, Figure] | None = field(default=None, repr=False)
     """The input's and the reminding's, for drawings."""
-    decisive: int | None = None
-    """The section of the input to highlight."""
+    highlighted: int | None = None
+    """The input's decisive section."""
 
     @cached_property
     def svg(self) -> str | None:
@@ -58,14 +59,14 @@ class Account:
         if self.figures is None:
             return None
         label, name, *_ = self.reminding
-        captions = ("This drawing", ""), (str(label), ", ".join(filter(None, (name, self.figures[1].pose))))
+        captions = ("This drawing", ()), (str(label), (name, self.figures[1].pose))
         panels = [
             Panel(
                 self.figures[side],
                 *captions[side],
                 [(each.mark, each.sections[side]) for each in self.correspondences],
                 [(each.mark, each.sections) for each in self.differences if each.kind == kind],
-                None if side else self.decisive,
+                None if side else self.highlighted,
             )
             for side, kind in enumerate(("extra", "missing"))
         ]
@@ -73,10 +74,9 @@ class Account:
 
     def proof(self) -> Iterator[str]:
         """Yield the lines of each finding's grounds, then Prolog's own scoring of the mapping."""
-        claims = [(each.text, each.grounds) for each in self.correspondences]
-        claims += [(f"{each.kind.title()}: {each.part}.", each.grounds) for each in self.differences]
-        for claim, grounds in claims:
-            yield from (claim, *(f"  {ground}" for ground in grounds))
+        findings: list[Correspondence | Difference] = [*self.correspondences, *self.differences]
+        for finding in findings:
+            yield from (finding.text, *(f"  {ground}" for ground in finding.grounds))
         scoring = self.match.mapping.explain_score()
         yield from (scoring.sentence, *(f"  {premise.sentence}" for premise in scoring.premises))
 
@@ -88,7 +88,9 @@ class Account:
         }
 
 
-def account_in_parts(reminding: Share, match: Match, figure: Figure, remembered: Figure, decisive: int) -> Account:
+def account_in_parts(
+    reminding: Share, match: Match, figure: Figure, remembered: Figure, highlighted: int | None
+) -> Account:
     """Have `rules/account.pl` derive the account of a mapping between two drawings."""
     pairs = match.pairs[match.pairs[:, 0] < len(match.base.entities)]
     is_packed = match.probe.attributes is not None
@@ -101,39 +103,38 @@ def account_in_parts(reminding: Share, match: Match, figure: Figure, remembered:
     letters = _letters()
     for kind, *found in findings:
         if kind == "corresponds":
-            theirs, ours, traits, close = found
+            theirs, ours, traits, make, close = found
             grounds = [
                 f"{match.base.entities[base]} corresponds to {match.probe.entities[target]}"
                 + (f": they share {likeness[target]:.0%} of their facts." if is_packed else ".")
                 for _, base, target in close
             ]
             shared = {family: word for _, family, word in traits}
-            mark = str(len(correspondences) + 1)
-            correspondences.append(_correspondence(mark, (figure, ours), (remembered, theirs), shared, grounds))
+            sides, mark = ((figure, ours), (remembered, theirs)), str(len(correspondences) + 1)
+            correspondences.append(_correspondence(mark, sides, shared, make == "alike", grounds))
         else:
             side, case = (remembered, match.base) if kind == "missing" else (figure, match.probe)
-            for name, sections in _named_sections(side, *found[:2]):
-                alone = [entity for entity in found[2] if side.owners[entity] in sections]
-                grounds = [f"{case.entities[entity]} lies on it and has no close partner." for entity in alone]
-                probability = None if side.probabilities is None else float(side.probabilities[sections].mean())
-                differences.append(Difference(kind, next(letters), name, probability, grounds, tuple(sections)))
-    return Account(reminding, correspondences, differences, match, (figure, remembered), decisive)
+            sections, alone = found
+            grounds = [f"{case.entities[entity]} lies on it and has no close partner." for entity in alone]
+            grounds.append("Too little of it is closely paired with any one part.")
+            probability = None if side.probabilities is None else float(side.probabilities[sections].mean())
+            differences.append(Difference(kind, next(letters), side.name(sections), probability, grounds, sections))
+    return Account(reminding, correspondences, differences, match, (figure, remembered), highlighted)
 
 
 def account_in_facts(reminding: Share, match: Match, item: Generalization) -> Account:
     """Give the account of a mapping between two descriptions, from Prolog's own inferences."""
     mapping, probe = match.mapping, match.probe
-    facts: dict[str, list[str]] = {target: [] for _, target in mapping.entities}
-    for _, fact in mapping.top_expressions:
-        for word in dict.fromkeys(re.findall(r'"(?:[^"\\]|\\.)*"|[^\s()]+', fact)):
-            facts.get(word, []).append(fact)
+    holders: dict[str, list[tuple[str, str]]] = {target: [] for _, target in mapping.entities}
+    terms = dict(zip(probe.texts, probe.terms, strict=True))
+    for pair in mapping.top_expressions:
+        for entity in _entities_in(terms[pair[1]]):
+            holders[entity].append(pair)
     correspondences = []
     for number, (base, target) in enumerate(mapping.entities, 1):
-        holders = [
-            f"{left} corresponds to {right}." for left, right in mapping.top_expressions if right in facts[target]
-        ]
-        text = f"{target} plays the part of {base}."
-        correspondences.append(Correspondence(str(number), [target], [base], facts[target], text, holders))
+        facts, text = [fact for _, fact in holders[target]], f"{target} stands for {base}."
+        grounds = [f"{theirs} corresponds to {ours}." for theirs, ours in holders[target]]
+        correspondences.append(Correspondence(str(number), [target], [base], facts, text, grounds))
     letters, differences = _letters(), []
     for inference in mapping.inferences:
         support = mapping.explain_inference(inference)
@@ -155,26 +156,23 @@ def _as_prolog(figure: Figure) -> str:
 
 
 def _correspondence(
-    mark: str,
-    ours: tuple[Figure, list[int]],
-    theirs: tuple[Figure, list[int]],
-    shared: dict[str, str],
-    grounds: list[str],
+    mark: str, sides: Sequence[tuple[Figure, list[int]]], shared: dict[str, str], is_alike: bool, grounds: list[str]
 ) -> Correspondence:
-    parts, counterparts = ([figure.parts[each].name for each in numbers] for figure, numbers in (ours, theirs))
-    if len(parts) == len(counterparts) == 1 and "kind" in shared:
-        text = f"Both have {with_article(phrase(shared))}."
+    parts, counterparts = ([figure.parts[each].name for each in numbers] for figure, numbers in sides)
+    places = {figure.parts[numbers[0]].traits.get("place") for figure, numbers in sides}
+    here, there = (figure.name_together(numbers) for figure, numbers in sides)
+    if not is_alike:
+        text = f"Where this has {here}, that one has {there}."
+    elif len(parts) == len(counterparts) == len(places) == 1 and "kind" in shared:
+        text = f"{BOTH_HAVE}{with_article(phrase(shared))}."
     else:
-        text = f"Its {listed(parts)[4:]} {'match' if parts[1:] else 'matches'} {listed(counterparts)} there."
-    sections = ours[0].of(ours[1]), theirs[0].of(theirs[1])
-    return Correspondence(mark, parts, counterparts, list(shared.values()), text, grounds, sections)
+        text = f"{here[0].upper()}{here[1:]} {'match' if parts[1:] else 'matches'} {there} there."
+    ours, theirs = (figure.of(numbers) for figure, numbers in sides)
+    return Correspondence(mark, parts, counterparts, list(shared.values()), text, grounds, is_alike, (ours, theirs))
 
 
-def _named_sections(figure: Figure, part: int, sections: Sequence[int]) -> list[tuple[str, list[int]]]:
-    """Name the whole part if these are all of its sections, and otherwise each of them."""
-    if sections == figure.of([part]):
-        return [(figure.parts[part].name, list(sections))]
-    return [(figure.sections[section].name, [section]) for section in sections]
+def _entities_in(term: Term) -> set[str]:
+    return {term} if isinstance(term, str) else set().union(*map(_entities_in, term[1:]))
 
 
 def _letters() -> Iterator[str]:

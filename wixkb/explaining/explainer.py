@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from wixkb.analogy.retrieval import best_columns
 from wixkb.cases import Case
 from wixkb.errors import WixkbError
-from wixkb.explaining.accounts import Account, Match, account_in_facts, account_in_parts
+from wixkb.explaining.accounts import Match, account_in_facts, account_in_parts
 from wixkb.explaining.attribution import entity_shares, fact_shares, section_scores
+from wixkb.explaining.erasure import decisive_part
 from wixkb.explaining.explanation import Explanation, Standing
 from wixkb.explaining.figures import figure_of, figure_of_item
 from wixkb.explaining.findings import Contribution, Share
@@ -40,22 +41,16 @@ def explain(
     best = memory.labels.index(answer.label)
     others = sorted(set(range(len(labels))) - {best}, key=lambda label: (labels[label] != against, -scores[label]))
     rival = others[0] if others else None
-    names, by_part = decision.part_scores(best, rival)
-    margins = by_part[:, 0] - by_part[:, 1]
-    order = np.argsort(-margins, kind="stable").tolist()
-    contributions = [Contribution(names[part], float(by_part[part, 0]), float(margins[part])) for part in order]
-
-    def standing(label: int) -> Standing:
-        columns = decision.columns_of(label)
-        shares = [decision.share(decision.entries[column], column) for column in columns]
-        account = decision.account(label, order[0] if order else -1)
-        return Standing(
-            memory.labels[label], float(scores[label]), float(weighing.contrasts[0, label]), shares, account
-        )
-
-    return Explanation(
-        answer, standing(best), None if rival is None else standing(rival), contributions, len(decision.entries)
-    )
+    names, by_part = decision.part_scores()
+    margins = by_part[:, best] - (0 if rival is None else by_part[:, rival])
+    contributions = [*map(Contribution, names, by_part[:, best].tolist(), margins.tolist())]
+    contributions.sort(key=lambda contribution: -contribution.margin)
+    decisive = None
+    if decision.figure and decision.fragments:
+        decisive = decisive_part(memory, decision.figure, scores, by_part[:, best])
+    winner = decision.standing(best, decisive.section if decisive else None)
+    loser = None if rival is None else decision.standing(rival, None)
+    return Explanation(answer, winner, loser, contributions, decisive, len(decision.entries))
 
 
 class _Decision:
@@ -72,59 +67,59 @@ class _Decision:
         self.entries: list[int] = self.weighing.entries[0].tolist()
         self._matches: dict[int, Match] = {}
 
-    def part_scores(self, best: int, rival: int | None) -> tuple[list[str], NDArray[np.float64]]:
-        """Return the probe's parts, and a row for each with what it adds to these two labels' scores."""
+    def part_scores(self) -> tuple[list[str], NDArray[np.float64]]:
+        """Return the probe's parts, and a row for each with what it adds to each label's score."""
         recognizer, figure = self.memory.recognizer, self.figure
-        names = [each.name for each in figure.sections] if figure else [self.probe.texts[at] for at in self.probe.roots]
+        if figure is None:
+            names = [self.probe.texts[root] for root in self.probe.roots]
+        else:
+            names = [figure.name([section]) for section in range(len(figure.sections))]
         if figure is not None and self.fragments is not None:
             scores = section_scores(recognizer, self.weighing, self.fragments, figure)
         else:
             scores, divide = np.zeros((len(names), len(recognizer.labels))), entity_shares if figure else fact_shares
             for column in np.flatnonzero(self.weighing.shares[0]):
                 entry = self.entries[column]
-                shares = divide(self.match(entry).mapping)
+                shares = divide(self._match(entry).mapping)
                 scores[:, recognizer.label_numbers[entry]] += shares * self.weighing.shares[0, column]
-        return names, np.column_stack([scores[:, best], np.zeros(len(names)) if rival is None else scores[:, rival]])
+        return names, scores
 
-    def columns_of(self, label: int) -> list[int]:
-        """Return a label's remindings, from the largest share down."""
-        columns = np.flatnonzero(self.memory.recognizer.label_numbers[self.entries] == label)
-        return sorted(columns.tolist(), key=lambda column: -self.weighing.shares[0, column])
+    def standing(self, label: int, highlighted: int | None) -> Standing:
+        """Compare the probe with the closer of the label's two main remindings or, if none, its likest item."""
+        recognizer, (_, similarities, shares, contrasts, scores) = self.memory.recognizer, self.weighing
+        columns = np.flatnonzero(recognizer.label_numbers[self.entries] == label).tolist()
+        columns.sort(key=lambda column: -shares[0, column])
+        remindings = [self._share(self.entries[each], similarities[0, each], shares[0, each]) for each in columns]
+        leading = [(self.entries[column], each) for column, each in zip(columns[:2], remindings, strict=False)]
+        entry, main = max(leading, key=lambda pair: pair[1].similarity) if leading else self._likest(label)
+        item, variation = recognizer.entries[entry].item, recognizer.entries[entry].variation
+        if self.figure is None:
+            account = account_in_facts(main, self._match(entry), item)
+        else:
+            shown = figure_of_item(item, self.memory.settings.encoder, self.find_example, variation, self.fragments)
+            account = account_in_parts(main, self._match(entry), self.figure, shown, highlighted)
+        return Standing(main.label, float(scores[0, label]), float(contrasts[0, label]), remindings, account)
 
-    def share(self, entry: int, column: int | None) -> Share:
+    def _share(self, entry: int, similarity: float, share: float) -> Share:
         _, _, item, variation, _ = self.memory.recognizer.entries[entry]
         label = self.memory.labels[self.memory.recognizer.label_numbers[entry]]
         name = f"a generalisation of {len(item.members)} examples"
         if item.is_outlier:
             example = self.find_example(item.members[0])
             name = f"the example {example.content.name if isinstance(example.content, Case) else example.source}"
-        if column is None:
-            similarity, share = self.memory.recognizer.library.alignments(self.probe, [entry])[0].normalized_score, 0.0
-        else:
-            similarity, share = self.weighing.similarities[0, column], self.weighing.shares[0, column]
         return Share(label, name, item.members, str(variation), float(similarity), float(share))
 
-    def account(self, label: int, decisive: int) -> Account:
-        """Compare the probe with the label's main reminding or, if it had none, with its likest item."""
-        column = next(iter(self.columns_of(label)), None)
-        entry = self._likest(label) if column is None else self.entries[column]
-        _, _, item, variation, _ = self.memory.recognizer.entries[entry]
-        share, match = self.share(entry, column), self.match(entry)
-        if self.figure is None:
-            return account_in_facts(share, match, item)
-        remembered = figure_of_item(item, self.memory.settings.encoder, self.find_example, variation, self.fragments)
-        return account_in_parts(share, match, self.figure, remembered, decisive)
-
-    def match(self, entry: int) -> Match:
+    def _match(self, entry: int) -> Match:
         library = self.memory.recognizer.library
         if entry not in self._matches:
             (alignment,) = library.alignments(self.probe, [entry])
             self._matches[entry] = Match(library[entry], self.probe, alignment.pairs, library.rules)
         return self._matches[entry]
 
-    def _likest(self, label: int) -> int:
+    def _likest(self, label: int) -> tuple[int, Share]:
         recognizer = self.memory.recognizer
         entries = np.flatnonzero(recognizer.label_numbers == label)
         called = entries[best_columns(recognizer.library.content_scores([self.probe])[:, entries], _TRIED)[0][0]]
-        alignments = recognizer.library.alignments(self.probe, called.tolist())
-        return int(called[np.argmax([alignment.normalized_score for alignment in alignments])])
+        similarities = [each.normalized_score for each in recognizer.library.alignments(self.probe, called.tolist())]
+        entry = int(called[np.argmax(similarities)])
+        return entry, self._share(entry, max(similarities), 0.0)

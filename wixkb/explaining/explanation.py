@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from wixkb.explaining.accounts import Account
-from wixkb.explaining.findings import Contribution, Correspondence, Difference, Share
+from wixkb.explaining.findings import Contribution, Correspondence, Decisive, Difference, Share
 from wixkb.explaining.wording import paragraphs
 from wixkb.learning.answer import Answer, Label
 
@@ -20,7 +20,7 @@ class Standing(NamedTuple):
     remindings: list[Share]
     """From the largest share down. A negative share corrects for what the others overstate."""
     account: Account
-    """The comparison with the first reminding or, if there is none, with the label's likest item."""
+    """The comparison with the closer of the first two or, if there are none, with the label's likest item."""
 
     def to_json(self) -> dict[str, Any]:
         remindings = [each.to_json() for each in self.remindings]
@@ -37,7 +37,9 @@ class Explanation:
     rival: Standing | None = field(repr=False)
     """The label that was asked about, or else the runner-up; `None` if there is only one label."""
     contributions: list[Contribution] = field(repr=False)
-    """The input's parts, the decisive one first. Their scores add up to `score`, and their margins to `margin`."""
+    """The input's parts, largest margin first. Their scores add up to `score`, and their margins to `margin`."""
+    decisive: Decisive | None = field(repr=False)
+    """`None` for descriptions, under the paper's preset, and where no part's loss would lower the lead."""
     weighed: int = field(repr=False)
     """How many remindings were weighed, of all labels."""
 
@@ -90,6 +92,7 @@ class Explanation:
             "text": self.text,
             "margin": self.margin,
             "contributions": [each._asdict() for each in self.contributions],
+            "decisive": self.decisive.to_json() if self.decisive else None,
             **self.winner.to_json(),
             "against": self.rival.to_json() if self.rival else None,
         }

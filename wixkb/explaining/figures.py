@@ -14,11 +14,12 @@ from wixkb.analogy.generalization import Generalization
 from wixkb.analogy.retrieval import CaseLibrary
 from wixkb.analogy.rules import load_rules
 from wixkb.cases import Case
-from wixkb.explaining.naming import Traits, names, traits_of
-from wixkb.explaining.shapes import Kind, Line, Shape, find_shapes, length
+from wixkb.explaining.naming import Traits, group_name, listed, names, traits_of
+from wixkb.explaining.shapes import Line, Shape, find_shapes, length
 from wixkb.ink import STROKE_LEVEL, Ink
 from wixkb.learning.example import Example
 from wixkb.sketch.encoder import Encoder, Fragments
+from wixkb.sketch.parts import Decomposition
 from wixkb.sketch.texture import strip_texture
 from wixkb.sketch.variations import AS_DRAWN, Variation
 
@@ -26,7 +27,6 @@ _LARGEST_SHARE = 0.4
 """A part with more of the ink than this is cut into sections, since to name it would hardly point anywhere."""
 _MEMBERS_TRIED = 6
 _SIDES = ("right side", "bottom", "left side", "top")
-_PAPER_KINDS: dict[str, Kind] = {"outline": "outline", "hole": "hole", "segment": "piece"}
 
 Numbers = NDArray[np.int64]
 Matrix = NDArray[np.float64]
@@ -40,7 +40,8 @@ class Part(NamedTuple):
 class Section(NamedTuple):
     """A stretch of a large part, or the whole of any other."""
 
-    name: str
+    stretch: str
+    """Such as `the left side`; empty for a whole part."""
     part: int
     lines: list[Line]
 
@@ -62,6 +63,27 @@ class Figure:
         """Return the sections of these parts."""
         return [number for part in parts for number, section in enumerate(self.sections) if section.part == part]
 
+    def name(self, sections: Sequence[int]) -> str:
+        """Name some of one part's sections, or the part if that is all of them."""
+        part = self.sections[sections[0]].part
+        if list(sections) == self.of([part]):
+            return self.parts[part].name
+        return f"{listed([self.sections[each].stretch for each in sections])} of {self.parts[part].name}"
+
+    def name_together(self, parts: Sequence[int]) -> str:
+        if len(parts) == 1:
+            return self.parts[parts[0]].name
+        points, sections = self._points
+        traits = [self.parts[part].traits for part in parts]
+        return group_name(traits, points[np.isin(sections, self.of(parts))], _corners(points))
+
+    @cached_property
+    def pixel_owners(self) -> Numbers:
+        """The section that each pixel of ink belongs to."""
+        owners = np.zeros(self.ink.shape, np.int64)
+        owners[self.ink > 0] = self.sections_at(np.argwhere(self.ink)[:, ::-1].astype(float))
+        return owners
+
     def sections_at(self, places: Line) -> Numbers:
         """Return the section that is nearest to each (x, y) of the ink."""
         points, sections = self._points
@@ -79,7 +101,7 @@ class Figure:
         if degrees % 90 == 0:
             variation = Variation(mirrored, degrees // 90 % 4)
             return "" if variation == AS_DRAWN else str(variation)
-        return f"{'mirrored and ' * mirrored}turned {abs(degrees)} degrees {'anti' * (degrees < 0)}clockwise"
+        return f"{'mirrored and ' * mirrored}turned {abs(degrees)}° {'anti' * (degrees < 0)}clockwise"
 
     @cached_property
     def _points(self) -> tuple[Line, Numbers]:
@@ -91,10 +113,9 @@ def figure_of(ink: Ink, encoder: Encoder, fragments: Fragments | None, turn: Mat
     """Name the parts of a drawing, as it looks after `turn`. With no fragments, they are the paper's parts."""
     turn = np.eye(2) if turn is None else turn
     if fragments is None:
-        rims = [(part, np.r_[part.polygon, part.polygon[:1]]) for part in encoder.parts(ink).parts]
-        shapes = [Shape(_PAPER_KINDS[part.kind], [rim], rim) for part, rim in rims]
+        shapes = [*_paper_shapes(encoder.parts(ink))]
         parts = _parts(shapes)
-        sections = [Section(part.name, number, shapes[number].lines) for number, part in enumerate(parts)]
+        sections = [Section("", number, shape.lines) for number, shape in enumerate(shapes)]
         return Figure(ink, turn, parts, sections, np.arange(len(parts)))
     shapes = [
         Shape(kind, [line @ turn.T for line in lines], extent @ turn.T)
@@ -102,9 +123,9 @@ def figure_of(ink: Ink, encoder: Encoder, fragments: Fragments | None, turn: Mat
     ]
     parts, lengths = _parts(shapes), [sum(map(length, shape.lines)) for shape in shapes]
     sections = [
-        Section(f"{which}{part.name}", number, lines)
-        for number, (part, shape, run) in enumerate(zip(parts, shapes, lengths, strict=True))
-        for which, lines in (_divided(shape) if run > _LARGEST_SHARE * sum(lengths) else [("", shape.lines)])
+        Section(stretch, number, lines)
+        for number, (shape, run) in enumerate(zip(shapes, lengths, strict=True))
+        for stretch, lines in (_divided(shape) if run > _LARGEST_SHARE * sum(lengths) else [("", shape.lines)])
     ]
     figure = Figure(ink, turn, parts, sections, np.empty(0, np.int64))
     return replace(figure, owners=figure.sections_at(fragments.places))
@@ -170,12 +191,23 @@ def _rotation(fragments: Fragments) -> Matrix:
     return np.array([[cos, -sin], [sin, cos]])
 
 
+def _paper_shapes(decomposition: Decomposition) -> Iterator[Shape]:
+    wholes = {cycle.name: "a hole" if cycle.kind == "hole" else "the outline" for cycle in decomposition.cycles}
+    for part in decomposition.parts:
+        rim = np.r_[part.polygon, part.polygon[:1]]
+        yield Shape(f"piece of {wholes[str(part.parent)]}" if part.kind == "segment" else part.kind, [rim], rim)
+
+
 def _parts(shapes: Sequence[Shape]) -> list[Part]:
     if not shapes:
         return []
-    points = np.concatenate([shape.extent for shape in shapes])
-    traits = [traits_of(shape, np.array([points.min(axis=0), points.max(axis=0)])) for shape in shapes]
+    corners = _corners(np.concatenate([shape.extent for shape in shapes]))
+    traits = [traits_of(shape, corners) for shape in shapes]
     return [*map(Part, names(traits, shapes), traits)]
+
+
+def _corners(points: Line) -> Line:
+    return np.array([points.min(axis=0), points.max(axis=0)])
 
 
 def _divided(shape: Shape) -> Iterator[tuple[str, list[Line]]]:
@@ -187,9 +219,9 @@ def _divided(shape: Shape) -> Iterator[tuple[str, list[Line]]]:
         axis = int(np.abs(line[-1] - line[0]).argmax())
         line = line if line[0, axis] < line[-1, axis] else line[::-1]
         first, last = (("left", "right"), ("upper", "lower"))[axis]
-        yield f"the {first} end of ", [line[: third + 1]]
-        yield "the middle of ", [line[third:-third]]
-        yield f"the {last} end of ", [line[-third - 1 :]]
+        yield f"the {first} end", [line[: third + 1]]
+        yield "the middle", [line[third:-third]]
+        yield f"the {last} end", [line[-third - 1 :]]
     else:
         low, sides = shape.extent.min(axis=0), np.maximum(np.ptp(shape.extent, axis=0), 1)
         runs: dict[int, list[Line]] = {}
@@ -199,4 +231,4 @@ def _divided(shape: Shape) -> Iterator[tuple[str, list[Line]]]:
             starts = np.flatnonzero(np.diff(side, prepend=-1))
             for start, stop in zip(starts, [*starts[1:], len(line)], strict=True):
                 runs.setdefault(side[start], []).append(line[start : stop + 1])
-        yield from ((f"the {_SIDES[side]} of ", lines) for side, lines in sorted(runs.items()))
+        yield from ((f"the {_SIDES[side]}", lines) for side, lines in sorted(runs.items()))

@@ -1,5 +1,6 @@
 """What an explanation is made of."""
 
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from wixkb.learning.answer import Label
@@ -13,6 +14,21 @@ class Contribution(NamedTuple):
     """What it added to the answer's score."""
     margin: float
     """That, less what it added to the rival's."""
+
+
+class Decisive(NamedTuple):
+    """The part of a drawing that the answer most depends on, for its size, and what happens when it is erased."""
+
+    part: str
+    lead: float
+    """The answer's score less the runner-up's."""
+    lead_without: float
+    label_without: Label
+    section: int
+    """Where it is in the drawing's figure."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("part", "lead", "lead_without", "label_without")}
 
 
 class Share(NamedTuple):
@@ -42,11 +58,13 @@ class Correspondence(NamedTuple):
     text: str
     grounds: list[str]
     """The steps of the proof."""
+    is_alike: bool = True
+    """False where one side has a loop or a filled shape, and the other only lines."""
     sections: tuple[list[int], list[int]] = ([], [])
     """Where they are in the input's figure and in the reminding's."""
 
     def to_json(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("mark", "parts", "counterparts", "shared", "text")}
+        return {name: getattr(self, name) for name in ("mark", "parts", "counterparts", "shared", "is_alike", "text")}
 
 
 class Difference(NamedTuple):
@@ -59,7 +77,12 @@ class Difference(NamedTuple):
     probability: float | None
     """How probable a missing part is in a generalisation."""
     grounds: list[str]
-    sections: tuple[int, ...] = ()
+    sections: Sequence[int] = ()
+
+    @property
+    def text(self) -> str:
+        probable = "" if self.probability is None else f" ({self.probability:.0%} probable)"
+        return f"{self.kind.title()}: {self.part}{probable}."
 
     def to_json(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("kind", "mark", "part", "probability")}
+        return {name: getattr(self, name) for name in ("kind", "mark", "part", "probability", "text")}

@@ -1,6 +1,6 @@
 """Words for shapes: what is plainly true of each, and a name that tells it from the others."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
@@ -23,7 +23,7 @@ _OPENINGS = ("open to the right", "open downwards", "open to the left", "open up
 def traits_of(shape: Shape, corners: Line) -> Traits:
     """Describe a shape in a drawing whose box has these two `corners`. What is in doubt is left unsaid."""
     size = max(float(np.ptp(corners, axis=0).max()), 1.0)
-    traits = {"kind": str(shape.kind)}
+    traits = {"kind": shape.kind}
     if shape.kind == "stroke":
         traits |= _stroke_traits(shape.extent, size)
     elif shape.kind not in ("dot", "group of marks"):
@@ -47,14 +47,14 @@ def with_article(words: str) -> str:
     return f"{'an' if words[0] in 'aeiou' else 'a'} {words}"
 
 
-def listed(things: Sequence[str], most: int = 3, conjunction: str = "and") -> str:
+def listed(things: Sequence[str], most: int = 3) -> str:
     """Join things as a sentence does.
 
     >>> listed(["a", "b", "c"]), listed("abcdef", 2)
     ('a, b and c', 'a, b and 4 more')
     """
     told = list(things) if len(things) <= most else [*things[:most], f"{len(things) - most} more"]
-    return f"{', '.join(told[:-1])} {conjunction} {told[-1]}" if told[1:] else "".join(told)
+    return f"{', '.join(told[:-1])} and {told[-1]}" if told[1:] else "".join(told)
 
 
 def names(traits: Sequence[Traits], shapes: Sequence[Shape]) -> list[str]:
@@ -67,8 +67,22 @@ def names(traits: Sequence[Traits], shapes: Sequence[Shape]) -> list[str]:
         middles = np.array([shapes[number].extent.mean(axis=0) for number in numbers])
         axis = int(np.ptp(middles, axis=0).argmax())
         for rank, index in enumerate(np.argsort(middles[:, axis], kind="stable"), 1):
-            named[numbers[index]] += f" ({rank} of {len(numbers)} from the {('left', 'top')[axis]})"
+            words = phrase(traits[numbers[index]])
+            if len(numbers) == 2:
+                named[numbers[index]] = (
+                    f"the {(('left-hand', 'right-hand'), ('upper', 'lower'))[axis][rank - 1]} {words}"
+                )
+            else:
+                named[numbers[index]] = f"the {words} (number {rank} from the {('left', 'top')[axis]})"
     return named
+
+
+def group_name(traits: Sequence[Traits], points: Line, corners: Line) -> str:
+    """Speak of several parts at once, such as `2 closed loops and a stroke at the top`."""
+    kinds = Counter(each["kind"] for each in traits)
+    plurals = {kind: kind.replace(" of ", "s of ") if " of " in kind else f"{kind}s" for kind in kinds}
+    counts = [f"{count} {plurals[kind]}" if count > 1 else with_article(kind) for kind, count in kinds.most_common()]
+    return " ".join([listed(counts, len(counts)), *_place(points, corners).values()])
 
 
 def _stroke_traits(line: Line, size: float) -> Traits:
@@ -78,13 +92,13 @@ def _stroke_traits(line: Line, size: float) -> Traits:
     across = np.array([-chord[1], chord[0]]) / span
     offsets = (line - line[0]) @ across
     bulge, other_way = sorted((offsets.max(), -offsets.min()), reverse=True)
-    if bulge < 0.13 * span and run < 1.2 * span:
-        return traits | {"direction": _direction(chord)}
+    if bulge < 0.2 * span and run < 1.25 * span:
+        return traits | {"direction": _direction(chord)} | ({"form": "bowed"} if bulge > 0.12 * span else {})
     if run > 2.5 * span or other_way > 0.35 * bulge:
         return traits | {"kind": "winding line" if other_way > 0.35 * bulge else "curl"}
     traits["kind"] = "curve"
     x, y = -across * np.sign(offsets.mean())
-    if bulge > 0.22 * span and max(abs(x), abs(y)) > 0.82:
+    if max(abs(x), abs(y)) > 0.82:
         traits["opening"] = _OPENINGS[round(np.arctan2(y, x) / (np.pi / 2)) % 4]
     return traits
 
@@ -96,7 +110,10 @@ def _area_traits(rim: Line, size: float) -> Traits:
     traits = {"size": "small"} if longer < 0.25 * size else {"size": "large"} if longer > 0.7 * size else {}
     if longer > 2.4 * shorter:
         turn = np.radians(angle + 90 * (height > width))
-        return traits | {"form": "narrow", "direction": _direction(np.array([np.cos(turn), np.sin(turn)]))}
+        return {
+            "form": "long" if traits.get("size") == "large" else "narrow",
+            "direction": _direction(np.array([np.cos(turn), np.sin(turn)])),
+        }
     area = cv2.contourArea(points)
     if longer < 0.2 * size:
         return traits

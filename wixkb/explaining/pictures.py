@@ -28,7 +28,7 @@ Marked = Sequence[tuple[str, Sequence[int]]]
 class Panel(NamedTuple):
     figure: Figure
     title: str
-    subtitle: str
+    notes: Sequence[str]
     matched: Marked
     """Each mark with its sections."""
     unmatched: Marked
@@ -45,7 +45,7 @@ def generalization_svg(memory: Memory, item: Generalization, find_example: Calla
     """Draw an item of a pool of drawings: a typical member with its probable parts darker, over faint other ones."""
     figure = figure_of_item(item, memory.settings.encoder, find_example)
     ghosts = [] if item.is_outlier else [silhouette(ink) for ink in member_inks(item, find_example, _GHOSTS)]
-    shapes = [_path(_fitting(each)(each), "Z", fill=_TEXT, fill_rule="evenodd", opacity=0.05) for each in ghosts]
+    shapes = [_path(_fitting(each)(each), "Z", fill=_TEXT, fill_rule="evenodd", opacity=0.07) for each in ghosts]
     fit = _fitting(figure.silhouette)
     if item.is_outlier:
         shapes.append(_path(fit(figure.silhouette), "Z", fill=_TEXT, fill_rule="evenodd"))
@@ -59,15 +59,16 @@ def generalization_svg(memory: Memory, item: Generalization, find_example: Calla
 def _panel(panel: Panel) -> Iterator[str]:
     figure, fit = panel.figure, _fitting(panel.figure.silhouette)
     lines = [fit(section.lines) for section in figure.sections]
-    if panel.highlighted is not None:
-        yield _path(lines[panel.highlighted], stroke=_HIGHLIGHT, stroke_width=26)
     yield _path(fit(figure.silhouette), "Z", fill=_INK, fill_rule="evenodd")
+    if panel.highlighted is not None:
+        yield _path(lines[panel.highlighted], stroke=_HIGHLIGHT, stroke_width=22, opacity=0.85)
     alone = {section for _, sections in panel.unmatched for section in sections}
     badges: list[tuple[str, str | None, list[Line]]] = []
     for number, (mark, sections) in enumerate(panel.matched):
         colour, kept = COLOURS[number % len(COLOURS)], [section for section in sections if section not in alone]
         for section in kept:
-            yield _path(lines[section], stroke=colour, stroke_width=5, opacity=_darkness(figure, section))
+            width = 9 if figure.parts[figure.sections[section].part].traits["kind"] == "outline" else 5
+            yield _path(lines[section], stroke=colour, stroke_width=width, opacity=_darkness(figure, section))
         for part in dict.fromkeys(figure.sections[section].part for section in kept):
             badges.append((mark, colour, [line for each in figure.of([part]) if each in kept for line in lines[each]]))
     for mark, sections in panel.unmatched:
@@ -75,8 +76,9 @@ def _panel(panel: Panel) -> Iterator[str]:
         yield _path(own, stroke=_TEXT, stroke_width=3, stroke_dasharray="3 7", opacity=_darkness(figure, sections[0]))
         badges.append((mark, None, own))
     yield from _badges(badges, np.concatenate([line for section in lines for line in section]))
-    yield _text(_SIDE / 2, _SIDE + 12, _shortened(panel.title, 26), fill=_TEXT, font_size=16, font_weight=600)
-    yield _text(_SIDE / 2, _SIDE + 31, _shortened(panel.subtitle, 48), fill=_MUTED, font_size=11)
+    yield _text(_SIDE / 2, _SIDE + 6, _shortened(panel.title, 24), fill=_TEXT, font_size=16, font_weight=600)
+    for row, note in enumerate(filter(None, panel.notes)):
+        yield _text(_SIDE / 2, _SIDE + 23 + 14 * row, _shortened(note, 44), fill=_MUTED, font_size=11)
 
 
 def _badges(badges: Sequence[tuple[str, str | None, list[Line]]], drawn: Line) -> Iterator[str]:
@@ -97,7 +99,10 @@ def _badges(badges: Sequence[tuple[str, str | None, list[Line]]], drawn: Line) -
 
 
 def _darkness(figure: Figure, section: int) -> float:
-    return 1.0 if figure.probabilities is None else round(0.15 + 0.85 * float(figure.probabilities[section]) ** 2, 2)
+    """Any two drawings share some facts, so the scale starts well above zero."""
+    return (
+        1.0 if figure.probabilities is None else float(np.interp(figure.probabilities[section], (0.5, 0.9), (0.25, 1)))
+    )
 
 
 def _fitting(outlines: list[Line]) -> Callable[[list[Line]], list[Line]]:

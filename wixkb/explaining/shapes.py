@@ -4,10 +4,10 @@ The paper's edge-cycles follow each side of a line separately. A reader sees the
 edges that the cycles are built from.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations, pairwise
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import cv2
 import numpy as np
@@ -20,23 +20,20 @@ from wixkb.sketch.parts.strokes import Strokes, find_strokes
 Line: TypeAlias = NDArray[np.float64]
 """Rows of (x, y), with y pointing down."""
 
-Kind = Literal[
-    "closed loop", "nearly closed loop", "stroke", "dot", "filled shape", "group of marks", "outline", "hole", "piece"
-]
-
 # Lengths are fractions of the drawing's longer side.
 _SMALLEST_LOOP = 0.04
 _DOT = 0.07
 _SHORTEST_STROKE = 0.14
-_ARM = 0.12
+_ARM = 0.14
 _STEP = 0.02
-_CORNER = np.cos(np.radians(62))
+_CORNER = np.cos(np.radians(58))
 _STRAIGHT_ON = np.cos(np.radians(40))
 _MOST_SHAPES = 14
 
 
 class Shape(NamedTuple):
-    kind: Kind
+    kind: str
+    """Such as `closed loop`, `stroke`, `dot` or `filled shape`."""
     lines: list[Line]
     """The ink that is its own. A line between two loops belongs to the smaller."""
     extent: Line
@@ -55,7 +52,7 @@ def find_shapes(ink: Ink) -> list[Shape]:
     ['closed loop', 'stroke']
     """
     strokes = find_strokes(ink, closed_only=False)
-    loops, open_edges = _loops(strokes)
+    loops, open_edges = _loops(strokes, cv2.dilate(ink, np.ones((3, 3), np.uint8)) > ink.max() // 3)
     shapes = [*loops, *_filled(strokes), *_strokes(open_edges, strokes)]
     if not shapes:
         middle = (np.argwhere(ink).mean(axis=0)[None, ::-1] + 0.5) * strokes.scale + strokes.margin - 0.5
@@ -70,7 +67,7 @@ def find_shapes(ink: Ink) -> list[Shape]:
     return [Shape(kind, [*map(on_ink, lines)], on_ink(extent)) for kind, lines, extent in shapes]
 
 
-def _loops(strokes: Strokes) -> tuple[list[Shape], list[Line]]:
+def _loops(strokes: Strokes, inked: NDArray[np.bool_]) -> tuple[list[Shape], list[Line]]:
     """Give each enclosed area, from the smallest up, the edges around it. Returns the loops and the other edges."""
     drawn = strokes.skeleton if strokes.solid is None else strokes.skeleton | strokes.solid
     _, regions, statistics, _ = cv2.connectedComponentsWithStats(1 - drawn, connectivity=4)
@@ -83,17 +80,26 @@ def _loops(strokes: Strokes) -> tuple[list[Shape], list[Line]]:
             for region in sides - {outside}:
                 bordering[region].add(number)
     loops, free = [], set(range(len(edges)))
-    gaps = [gap for gap in strokes.bridges if length(gap) > _DOT * strokes.size]
     for region in sorted(bordering, key=areas.__getitem__):
         if areas[region] < (_SMALLEST_LOOP * strokes.size) ** 2:
             continue
         rim = max(_contours(regions == region), key=len)
-        own = [number for number in sorted(bordering[region] & free) if _touches(edges[number], rim)]
-        if sum(length(edges[number]) for number in own) > 0.55 * length(rim):
-            is_open = any(_touches(gap, rim) for gap in (np.linspace(*ends, 3) for ends in gaps))
-            loops.append(Shape("nearly closed loop" if is_open else "closed loop", [edges[each] for each in own], rim))
+        around = {number for number in bordering[region] if _touches(edges[number], rim)}
+        runs = {number: _inked_runs(edges[number], strokes, inked) for number in around}
+        own = sorted(around & free)
+        lines = [run for number in own for run in runs[number]]
+        if sum(map(length, lines)) > 0.55 * length(rim):
+            gap = sum(len(edges[number]) - sum(map(len, runs[number])) for number in around)
+            loops.append(Shape("nearly closed loop" if gap > 1 else "closed loop", lines, rim))
             free -= set(own)
     return loops, [edges[number] for number in sorted(free)]
+
+
+def _inked_runs(edge: Line, strokes: Strokes, inked: NDArray[np.bool_]) -> list[Line]:
+    """Leave out where an edge only bridges a gap."""
+    x, y = np.clip(strokes.to_ink(edge.astype(np.int32)).round().astype(int), 0, np.array(inked.shape[::-1]) - 1).T
+    changes = np.flatnonzero(np.diff(inked[y, x], prepend=False, append=False))
+    return [edge[start:stop] for start, stop in changes.reshape(-1, 2)]
 
 
 def _touches(edge: Line, rim: Line) -> bool:
@@ -126,11 +132,18 @@ def _strokes(edges: list[Line], strokes: Strokes) -> Iterator[Shape]:
 
 
 def _joined(edges: list[Line], arm: int) -> list[Line]:
-    """Join edges end to end, the straightest continuations first. End `2k` is edge k's start, and `2k + 1` its end."""
-    rays = [ray for edge in edges for ray in (edge, edge[::-1])]
+    """Join edges end to end, the straightest continuations first. Rays `2k` and `2k + 1` are one edge, each way."""
+    degrees = Counter(tuple(edge[end]) for edge in edges for end in (0, -1))
+    junctions, rays = {point: point for point in degrees}, []
+    for edge in edges:
+        start, end = tuple(edge[0]), tuple(edge[-1])
+        if len(edge) < 0.6 * arm and min(degrees[start], degrees[end]) > 2:  # Thinning splits a crossing in two.
+            junctions[end] = junctions[start]
+        else:
+            rays += [edge, edge[::-1]]
     meeting = defaultdict(list)
-    for end, ray in enumerate(rays):
-        meeting[tuple(ray[0])].append(end)
+    for number, ray in enumerate(rays):
+        meeting[junctions[tuple(ray[0])]].append(number)
     headings = [_unit(ray[min(arm, len(ray) - 1)] - ray[0]) for ray in rays]
     turns = [
         (headings[one] @ headings[other], one, other, len(ends))

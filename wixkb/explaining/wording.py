@@ -3,18 +3,19 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from wixkb.explaining.accounts import Account
-from wixkb.explaining.findings import Contribution, Share
+from wixkb.explaining.accounts import BOTH_HAVE, Account
+from wixkb.explaining.findings import Contribution, Decisive, Share
 from wixkb.explaining.naming import listed
 
 if TYPE_CHECKING:
     from wixkb.explaining.explanation import Explanation, Standing
 
-_CORRESPONDENCES_TOLD = 3
 _WORTH_TELLING = 0.005
 
 
 def paragraphs(explanation: "Explanation") -> list[str]:
+    if explanation.answer.similarity == 0:
+        return [f"It has nothing in common with what was learned, so '{explanation.label}' is a mere guess."]
     told = [_verdict(explanation), _comparison(explanation.winner.account)]
     if explanation.rival:
         told.append(_why_not(explanation, explanation.rival))
@@ -23,82 +24,93 @@ def paragraphs(explanation: "Explanation") -> list[str]:
 
 def _verdict(explanation: "Explanation") -> Iterator[str]:
     answer, winner = explanation.answer, explanation.winner
-    if answer.similarity == 0:
-        yield f"It has nothing in common with what was learned, so '{answer.label}' is a mere guess."
-        return
-    if explanation.rival is None:
-        yield f"The answer is '{answer.label}', the only label known{', but it is unsure' * answer.unsure}."
-    else:
-        doubt = ", but it is unsure" * answer.unsure
-        yield f"The answer is '{answer.label}' ({min(answer.confidence, 0.99):.0%} confident){doubt}."
-    main = [each for each in winner.remindings if each.share > _WORTH_TELLING]
+    confidence = "over 99%" if answer.confidence > 0.99 else f"{answer.confidence:.0%}"
+    standing = f"{confidence} confident" if explanation.rival else "the only label known"
+    yield f"The answer is '{answer.label}' ({standing}){', but it is unsure' * answer.unsure}."
     if winner.contrast:
-        sources = [f"{_named(each)} ({each.share:.2f})" for each in main[:2]]
-        if len(winner.remindings) > len(sources):
-            rest = winner.remindings[len(sources) :]
-            others = f"{len(rest)} {'other' if sources else 'faint'} likeness{'es' * (len(rest) > 1)}"
-            sources.append(f"{others} ({sum(each.share for each in rest):.2f})")
-        sources.append(f"its overall layout ({winner.contrast:.2f})")
-        yield f"Its score of {winner.score:.2f} comes from {listed(sources, 4)}."
+        yield f"Its score of {winner.score:.2f} comes from {_sources(winner)}."
     else:
-        yield f"Its score of {winner.score:.2f} is its likeness to the best of {explanation.weighed} that came to mind."
+        yield f"Its score of {winner.score:.2f} is that of the best match, out of {explanation.weighed} tried."
+    if explanation.decisive:
+        yield f"The decisive part is {explanation.decisive.part}: without it, {_outcome(explanation.decisive)}."
+
+
+def _sources(standing: "Standing") -> str:
+    main = [each for each in standing.remindings[:2] if each.share > _WORTH_TELLING]
+    likenesses = [f"{_named(each, each.variation.replace('as drawn', ''))} ({each.share:.2f})" for each in main]
+    if rest := standing.remindings[len(main) :]:
+        likenesses.append(f"{len(rest)} {'more' if main else 'that came to mind'} ({sum(e.share for e in rest):.2f})")
+    layout = f"the overall layout ({standing.contrast:.2f})"
+    return f"likeness to {listed(likenesses)}, and from {layout}" if likenesses else layout
+
+
+def _outcome(decisive: Decisive) -> str:
+    if decisive.lead_without < 0:
+        return f"the answer would be '{decisive.label_without}'"
+    return f"the lead over the next label would fall from {decisive.lead:.2f} to {decisive.lead_without:.2f}"
 
 
 def _comparison(account: Account) -> Iterator[str]:
-    yield f"It is {account.reminding.similarity:.0%} like {_named(account.reminding, account)}."
+    yield f"It is {_likeness(account)}."
     found = account.correspondences
-    if account.figures is None:
-        if found:
-            yield f"Here {listed([f'{each.parts[0]} stands for {each.counterparts[0]}' for each in found], 5)}."
-            facts = sorted(dict.fromkeys(fact for each in found for fact in each.shared), key=len, reverse=True)
-            yield f"The facts that match are {listed(facts)}." if facts[1:] else f"What matches is {listed(facts)}."
-    else:
-        told = [each.text for each in found[:_CORRESPONDENCES_TOLD]]
-        alike = [text.removeprefix("Both have ")[:-1] for text in told if text.startswith("Both have ")]
-        if alike:
-            yield f"Both have {listed(alike)}."
-        yield from (text for text in told if not text.startswith("Both have "))
-        if more := len(found) - len(told):
-            yield f"{more} more {'parts match' if more > 1 else 'part matches'}."
-    yield from _differences(account, "that one")
-    if found and not account.differences:
-        yield "Nothing is missing and nothing is extra."
+    if account.figures:
+        same = [each for each in found if each.text.startswith(BOTH_HAVE)][:3]
+        others = [each for each in found if not each.text.startswith(BOTH_HAVE)][: 1 if same[1:] else 2]
+        if same:
+            yield f"{BOTH_HAVE}{listed([each.text.removeprefix(BOTH_HAVE)[:-1] for each in same])}."
+        yield from (each.text for each in others)
+        if more := sum(len(each.parts) for each in found) - sum(len(each.parts) for each in (*same, *others)):
+            yield f"{more} more {'parts have counterparts' if more > 1 else 'part has a counterpart'}."
+    elif found:
+        yield f"Here {listed([f'{each.parts[0]} stands for {each.counterparts[0]}' for each in found], 5)}."
+        facts = sorted(dict.fromkeys(fact for each in found for fact in each.shared), key=len, reverse=True)
+        yield f"What matches: {listed(facts)}."
+    yield from _differences(account)
+    if not account.differences:
+        yield "Nothing is missing or extra."
 
 
-def _differences(account: Account, other: str) -> Iterator[str]:
-    missing, extra = ([each for each in account.differences if each.kind == kind] for kind in ("missing", "extra"))
-    missing.sort(key=lambda each: -(each.probability or 0))
-    if missing and account.figures is None:
-        yield f"Missing, though {other} suggests it: {listed([each.part for each in missing])}."
-    elif missing:
-        yield f"Missing: it has no close match for {other}'s {listed([each.part for each in missing])[4:]}."
+def _differences(account: Account) -> Iterator[str]:
+    likeliest = sorted(account.differences, key=lambda each: -(each.probability or 0))
+    missing, extra = ([each.part for each in likeliest if each.kind == kind] for kind in ("missing", "extra"))
+    if missing:
+        reason = "or too different to match" if account.figures else "though the likeness suggests it"
+        yield f"Missing here, {reason}: {listed(missing, 2)}."
     if extra:
-        parts = listed([each.part for each in extra])
-        yield f"Extra: {other} has no {f'close match for its {parts[4:]}' if account.figures else f'match for {parts}'}."
+        yield f"Extra here, with no {'close ' * bool(account.figures)}match there: {listed(extra, 2)}."
 
 
 def _why_not(explanation: "Explanation", rival: "Standing") -> Iterator[str]:
     yield f"Why not '{rival.label}'?"
     if not rival.remindings:
-        yield f"Nothing of that label was among the {explanation.weighed} things that came to mind."
-    margin, contributions = explanation.margin, explanation.contributions
+        yield f"None of its examples was among the {explanation.weighed} that came to mind."
+    margin, (first, *rest) = explanation.margin, explanation.contributions
     if margin < _WORTH_TELLING:
-        yield f"It scores {rival.score:.2f} too, so there is next to nothing between them."
+        yield f"It scores {rival.score:.2f}, so there is next to nothing between them."
     else:
-        first, *rest = (each for each in contributions if each is contributions[0] or each.margin > _WORTH_TELLING)
-        then = f", then {_weighed(rest[0])}" if rest else ""
-        yield f"It scores {rival.score:.2f}. Of the lead of {margin:.2f}, the most comes from {_weighed(first)}{then}."
-        if contributions[-1].margin < -_WORTH_TELLING:
-            yield f"In favour of '{rival.label}' is {_weighed(contributions[-1])}."
-    account = rival.account
-    yield f"The input is {account.reminding.similarity:.0%} like {_named(account.reminding, account)} of that label."
-    yield from _differences(account, "that one")
+        then = f", then {_weighed(rest[0])}" if rest and rest[0].margin > _WORTH_TELLING else ""
+        yield f"It scores {rival.score:.2f}, which is {margin:.2f} less."
+        yield f"What counts most against it is {_weighed(first)}{then}."
+    if rest and rest[-1].margin < -_WORTH_TELLING:
+        yield f"What counts most for it is {_weighed(rest[-1])}."
+    is_closer = rival.account.reminding.similarity > explanation.winner.account.reminding.similarity
+    caveat = ", but no one likeness decides" if is_closer and rival.remindings else ""
+    yield f"Of that label, the input is {_likeness(rival.account)}{caveat}."
+    unlike = [each.text for each in rival.account.correspondences if not each.is_alike]
+    yield from unlike[:1]
+    yield from _differences(rival.account)
+    if rival.account.figures and not (unlike or rival.account.differences):
+        yield "Its parts all have counterparts, so the difference is in their shapes and arrangement."
 
 
 def _weighed(contribution: Contribution) -> str:
-    return f"{contribution.part} ({abs(contribution.margin):.2f})"
+    return f"{contribution.part}, by {abs(contribution.margin):.2f}"
 
 
-def _named(reminding: Share, account: Account | None = None) -> str:
-    pose = account.figures[1].pose if account and account.figures else reminding.variation.replace("as drawn", "")
-    return f"{reminding.name} {pose}".strip()
+def _likeness(account: Account) -> str:
+    pose = account.figures[1].pose if account.figures else ""
+    return f"{account.reminding.similarity:.0%} like {_named(account.reminding, pose)}"
+
+
+def _named(reminding: Share, pose: str) -> str:
+    return f"{reminding.name} when {pose}" if pose else reminding.name
