@@ -59,7 +59,9 @@ def without_each_idea(kb, train, labels, test, truth):
     """Return the accuracy with one idea at a time taken out, and the other settings as they were chosen."""
     memory = kb.memory()
     settings, inks = memory.settings, [drawing.ink for drawing in to_drawings(test)]
-    chosen = {name: settings.summary()[name] for name in ("pose", "detail", "mirror", "turn", "threshold", "attributes")}
+    chosen = {
+        name: settings.summary()[name] for name in ("pose", "detail", "mirror", "turn", "threshold", "attributes")
+    }
     as_chosen = accuracy(kb, test, truth)
 
     def relearned(**changes):

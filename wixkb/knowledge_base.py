@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 from wixkb.analogy.pool import GeneralizationPool
 from wixkb.analogy.rules import RulesSource
 from wixkb.cases import Case
+from wixkb.cases.descriptions import VocabularySource
 from wixkb.errors import WixkbError
 from wixkb.ink import Drawing, Picture, split_page
 from wixkb.inputs import Given, Subject, as_subjects, content_of, labels_for, one_subject, source_name, teaching_problem
@@ -252,9 +253,9 @@ class KnowledgeBase:
         """Return each fact that was added or imported, after its microtheory."""
         return self._exchange.facts(microtheory)
 
-    def microtheory(self, name: str) -> Case:
+    def microtheory(self, name: str, vocabulary: VocabularySource = None) -> Case:
         """Return the facts stated in a microtheory as a case, to match like any other."""
-        return self._exchange.microtheory(name)
+        return self._exchange.microtheory(name, vocabulary)
 
     @cached_property
     def _exchange(self) -> "Exchange":

@@ -111,11 +111,10 @@ def shared_attribute_worth(base: Case, target: Case, rules: Rules) -> NDArray[np
     """Return what the packed attributes common to each base and each target entity add to a mapping that pairs them."""
     if base.attributes is None or target.attributes is None:
         return np.zeros((len(base.entities), len(target.entities)))
-    scheme = base.attributes.scheme
-    _, ours, theirs = np.intersect1d(scheme.names, target.attributes.scheme.names, return_indices=True)
-    return (base.attributes.unpacked() * rules.attribute_worths(scheme))[:, ours] @ target.attributes.unpacked().T[
-        theirs
-    ]
+    scheme, columns = base.attributes.scheme, {name: k for k, name in enumerate(target.attributes.scheme.names)}
+    ours = [column for column, name in enumerate(scheme.names) if name in columns]
+    theirs = target.attributes.unpacked()[:, [columns[scheme.names[column]] for column in ours]]
+    return np.einsum("ba,ta->bt", (base.attributes.unpacked() * rules.attribute_worths(scheme))[:, ours], theirs * 1.0)
 
 
 def _attributes(case: Case) -> PackedAttributes:

@@ -8,11 +8,12 @@ from typing import Annotated
 import typer
 
 from wixkb import __version__
-from wixkb.cli import asking, browsing, encode, explain, knowledge, match, scene, teaching
+from wixkb.cli import asking, browsing, demo, encode, explain, knowledge, match, scene, serve, teaching
 from wixkb.cli.console import say
 from wixkb.errors import WixkbError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(demo.demo)
 app.command()(teaching.learn)
 app.command()(asking.classify)
 app.command()(asking.evaluate)
@@ -29,6 +30,7 @@ app.command()(knowledge.query)
 app.command()(knowledge.cookbook)
 app.command("import")(knowledge.import_)
 app.command()(knowledge.export)
+app.command()(serve.serve)
 app.add_typer(knowledge.fact_app, name="fact")
 app.add_typer(scene.app, name="scene")
 

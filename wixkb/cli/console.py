@@ -15,6 +15,8 @@ from wixkb.progress import Progress, silent
 KnowledgeBaseFile = Annotated[Path, typer.Argument(metavar="KB", help="The knowledge base file.", show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
+_MOST_ROWS_TO_FOLD = 500
+_WIDEST_COLUMN = 100
 _CONTROL_CHARACTERS = {code: repr(chr(code))[1:-1] for code in (*range(32), *range(127, 160))}
 
 
@@ -45,14 +47,24 @@ def print_json(value: object) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print aligned columns. On a terminal, a short table is folded to fit; Rich is too slow for a long one."""
+    from rich.cells import cell_len
     from rich.console import Console
     from rich.table import Column, Table
     from rich.text import Text
 
-    table = Table(*(Column(Text(printable(name)), overflow="fold") for name in header), box=None, pad_edge=False)
-    for row in rows:
-        table.add_row(*(Text(printable(cell)) for cell in row))
-    Console(width=None if sys.stdout.isatty() else 10_000).print(table)
+    lines = [list(map(printable, row)) for row in (header, *rows)]
+    if sys.stdout.isatty() and len(lines) <= _MOST_ROWS_TO_FOLD:
+        table = Table(*(Column(Text(name), overflow="fold") for name in lines[0]), box=None, pad_edge=False)
+        for line in lines[1:]:
+            table.add_row(*map(Text, line))
+        Console().print(table)
+        return
+    widths = [min(max(map(cell_len, column)), _WIDEST_COLUMN) for column in zip(*lines, strict=True)]
+    for line in lines:
+        print(
+            "  ".join(cell + " " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)).rstrip()
+        )
 
 
 @contextmanager
