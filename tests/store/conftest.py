@@ -22,7 +22,7 @@ def taught_file(tmp_path_factory):
         picture.save(path)
     stories = ["(cause (hot tea) (steams tea)) (in tea cup)", "(cause (hot soup) (steams soup)) (in soup pot)"]
     with KnowledgeBase(folder / "taught.wixkb") as kb:
-        kb.learn(paths, LABELS)
+        kb.learn(paths, LABELS, threshold=0.5)
         kb.learn([parse_case(story, name=f"story-{n}") for n, story in enumerate(stories)], ["steam", "steam"])
         kb.scenes.learn("kitchen", ["stove", "sink"])
         kb.scenes.learn("bathroom", ["sink", "towel"])

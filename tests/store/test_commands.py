@@ -41,6 +41,13 @@ def test_export_and_import(wixkb, taught_file):
     assert wixkb("import", "copy", "all.trig").stderr == "Added 13 examples, 2 sightings, 3 facts.\n"
 
 
+def test_two_microtheories_are_matched(wixkb):
+    wixkb("fact", "add", "kb", "(orbits planet sun)", "--microtheory", "SolarMt")
+    wixkb("fact", "add", "kb", "(orbits electron nucleus)", "--microtheory", "AtomMt")
+    (mapping,) = json.loads(wixkb("match", "SolarMt", "AtomMt", "--kb", "kb", "--json").stdout)["mappings"]
+    assert mapping["entities"] == [["planet", "electron"], ["sun", "nucleus"]]
+
+
 def test_commands_that_fail_create_nothing(wixkb, tmp_path):
     (tmp_path / "bad.kif").write_text("(instance")
     for words in (

@@ -25,7 +25,6 @@ def test_recipes_about_examples(answers):
     assert sum(row[2] for row in rows["labels"]) == info["generalizations"]
     assert len(rows["never-generalised"]) == info["outliers"]
     assert ("zigzag", "zigzag-10.png", kb.examples("zigzag")[0].id) in rows["never-generalised"]
-    assert rows["sources"][0] == ("eight", "eight-0.png", 1, 1)
     assert (":digit", "eight", 4) in rows["kinds"]
 
 
@@ -35,6 +34,7 @@ def test_recipes_about_parts(answers):
     assert rows["holes-by-label"] == [("eight", 2, 4), ("ring", 1, 3)]
     assert ("eight", 4) in rows["stacked-parts"]
     assert {"eight", "cross"} <= {label for label, *_ in rows["joins"]}
+    assert [label for label, kind, *_ in rows["typical-parts"] if kind.endswith(":Hole")] == ["eight", "ring"]
     of_eights = [statement for label, _, statement, _ in rows["nine-in-ten"] if label == "eight"]
     assert sum(statement.startswith("(Hole ") for statement in of_eights) == 2
     assert any(statement.startswith("(above ") for statement in of_eights)
@@ -42,5 +42,5 @@ def test_recipes_about_parts(answers):
 
 def test_recipes_about_scenes_and_rules(answers):
     rows, _ = answers
-    assert rows["telling-words"] == [("bathroom", "towel", 1, 1.0), ("kitchen", "stove", 1, 1.0)]
+    assert rows["scenes-of-word"] == [("bathroom", 1, 0.5), ("kitchen", 1, 0.5)]
     assert rows["rules"] == [(":mortal", 1)]

@@ -46,7 +46,7 @@ def test_a_complete_format_keeps_everything(taught, tmp_path, extension, caplog)
         assert not caplog.records
         assert exported_quads(copy, tmp_path) == exported_quads(taught, tmp_path)
         assert [a.probabilities for a in copy.classify(probes)] == [a.probabilities for a in taught.classify(probes)]
-        assert str(copy.retrieve(probes[0])) == str(taught.retrieve(probes[0]))
+        assert copy.explain(probes[0]).to_json() == taught.explain(probes[0]).to_json()
         assert copy.import_(path) == (0, 0, 0)
     assert "private-folder" not in path.read_text()
 
@@ -151,11 +151,14 @@ def test_two_people_pool_what_they_taught(taught, kb, tmp_path):
         ("new.ttl", "\n<urn:a:a> <urn:a:b> <<( <urn:a:a> <urn:a:b> 1 )>> .\n", 2),
         ("bad.jsonld", '{"@id": "urn:a:a",\n"urn:a:b":\n {"@id": 3}}', 3),
         ("cut.rdf", '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">\n<rdf:Description>', 2),
+        ("deep.jsonld", '["[[",\n' + '{"urn:a:p":' * 501 + "1" + "}" * 501 + "]", 2),
+        ("swollen.owl", f'<!DOCTYPE r [<!ENTITY a "{"x" * 200}">\n<!ENTITY b "{"&a;" * 200}">]><r/>', 2),
         ("bad.krf", '(likes Ann "tea;\ncake")\n(likes Bob\n', 3),
         ("bad.kif", "(instance a B)\n(instance b B))\n", 2),
         ("ink.nt", '\n<urn:wixkb:example:1> <urn:wixkb:ontology:content> "AAAA" .\n', 2),
         ("latin.ttl", '<urn:a:a> <urn:a:b> 1 .\n<urn:a:a> <urn:a:b> "caf\udce9" .\n', 2),
     ],
+    ids=lambda value: str(value)[:12],
 )
 def test_a_malformed_import_names_its_line_and_changes_nothing(kb, tmp_path, name, text, line):
     (tmp_path / "good.kif").write_text("(instance Rex Dog)")

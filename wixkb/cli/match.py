@@ -27,9 +27,12 @@ def _pairs(*names: str, help: str) -> Any:
 
 
 def match(
-    base: Annotated[Path, typer.Argument(metavar="BASE", help="The familiar case: a .dgr file.", show_default=False)],
+    base: Annotated[
+        Path, typer.Argument(metavar="BASE", help="The familiar case: a .dgr or .krf file.", show_default=False)
+    ],
     target: Annotated[Path, typer.Argument(metavar="TARGET", help="The case to understand.", show_default=False)],
     vocabulary: Annotated[Path | None, _file("--vocabulary", "A .vcb file. Default: one nearby, or a guess.")] = None,
+    kb: Annotated[Path | None, _file("--kb", "BASE and TARGET name microtheories of this knowledge base.")] = None,
     rules: Annotated[
         str | None,
         _file("--rules", "Your Prolog rules, or literal-similarity (the default), analogy, mere-appearance."),
@@ -63,7 +66,13 @@ def match(
     required, excluded, questions = ([_split_pair(text) for text in texts or ()] for texts in (require, exclude, why))
     if mapping and (required or excluded or identical_functions):
         raise typer.BadParameter("it takes the place of a search, so constraints do not apply.", param_hint="--mapping")
-    cases = read_case(base, vocabulary), read_case(target, vocabulary)
+    if kb is None:
+        cases = read_case(base, vocabulary), read_case(target, vocabulary)
+    else:
+        from wixkb.knowledge_base import KnowledgeBase
+
+        with KnowledgeBase(kb, create=False) as knowledge:
+            cases = knowledge.microtheory(str(base), vocabulary), knowledge.microtheory(str(target), vocabulary)
     options: dict[str, Any] = {"rules": rules, "minimal_ascension": minimal_ascension}
     if mapping:
         mappings = [sme.check_mapping(*cases, _read_pairs(mapping), **options)]

@@ -6,6 +6,7 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from wixkb.cases import Case, format_term, parse_case
+from wixkb.cases.descriptions import VocabularySource
 from wixkb.cases.krf import matchable, parse_sentence
 from wixkb.cases.nodes import Node, node_term
 from wixkb.errors import WixkbError
@@ -56,11 +57,11 @@ class Exchange:
                 where = "This knowledge base" if microtheory is None else microtheory
                 raise WixkbError(f"{where} has no stated fact {text[:80]}. List its facts with `wixkb fact list`.")
 
-    def microtheory(self, name: str) -> Case:
+    def microtheory(self, name: str, vocabulary: VocabularySource) -> Case:
         with self._database.reading() as connection:
             graph = _find(connection, name)
             rows = facts.by_microtheory(connection)[graph]
-        return parse_case(matchable(facts.as_terms(rows)), name=_name(graph))
+        return parse_case(matchable(facts.as_terms(rows)), vocabulary, name=_name(graph))
 
     def _taught(self, connection: Connection, *, fragments: bool, for_export: bool) -> list[Graph]:
         views = [

@@ -1,6 +1,7 @@
 """Any file that can be imported, as facts in microtheories."""
 
 import io
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 from xml.parsers import expat
 
+import numpy as np
 from pyoxigraph import DefaultGraph, Literal, RdfFormat, Triple, parse
 
 from wixkb.cases.krf import read_sentences
@@ -21,6 +23,9 @@ from wixkb.store.formats import Logic, format_of
 from wixkb.store.names import OWN_GRAPHS
 
 _Quad = tuple[Node, Node, Node, Node]
+_LONGEST_ENTITY = 10_000
+_DEEPEST_JSON = 500
+_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 
 
 def read_facts(path: Path) -> Iterator[tuple[Node, Fact]]:
@@ -53,6 +58,8 @@ def _quads(path: Path, syntax: RdfFormat) -> Iterator[_Quad]:
     try:
         if syntax == RdfFormat.RDF_XML:
             _check_xml(path)
+        elif syntax == RdfFormat.JSON_LD:
+            _check_json_depth(path)
         with _opened(path) as file:
             yield from _parse(file, path, syntax)
     except UnicodeDecodeError:
@@ -85,7 +92,15 @@ def _parse(file: Any, path: Path, syntax: RdfFormat) -> Iterator[_Quad]:
 
 def _check_xml(path: Path) -> None:
     """pyoxigraph accepts a file that was cut short, and expands entities without limit; expat does neither."""
-    parser = expat.ParserCreate()
+    parser, sizes = expat.ParserCreate(), dict[str, int]()
+
+    def declared(name: str, _: bool, value: str | None, *rest: object) -> None:
+        sizes[name] = len(value or "") + sum(sizes.get(used, 0) for used in re.findall("&([^;&]+);", value or ""))
+        if sizes[name] > _LONGEST_ENTITY:
+            problem = f"the entity {name} stands for over {_LONGEST_ENTITY:,} characters"
+            raise SyntaxError(problem, (None, parser.CurrentLineNumber, None, None))
+
+    parser.EntityDeclHandler = declared
     try:
         with _opened(path) as file:
             while block := file.read(1 << 20):
@@ -93,6 +108,17 @@ def _check_xml(path: Path) -> None:
         parser.Parse("", True)
     except expat.ExpatError as error:
         raise SyntaxError(expat.ErrorString(error.code), (None, error.lineno, None, None)) from None
+
+
+def _check_json_depth(path: Path) -> None:
+    """pyoxigraph's time grows with the square of the nesting."""
+    with _opened(path) as file:
+        bare = np.frombuffer(_JSON_STRING.sub("", file.read()).encode(), np.uint8)
+    marks = bare[np.isin(bare, list(b"{}[]\n"))]
+    depths = np.cumsum(np.isin(marks, list(b"{[")).astype(np.int8) - np.isin(marks, list(b"}]")), dtype=np.int32)
+    if depths.max(initial=0) > _DEEPEST_JSON:
+        line = 1 + int(np.count_nonzero(marks[: np.argmax(depths > _DEEPEST_JSON)] == ord("\n")))
+        raise SyntaxError(f"this nests more than {_DEEPEST_JSON} deep", (None, line, None, None))
 
 
 def _line_reached(path: Path, syntax: RdfFormat) -> int:

@@ -28,22 +28,25 @@ def as_rdflib(response: QueryResponse) -> Rows | bool | rdflib.Graph:
     results = json.loads(response.body)
     if response.kind == "boolean":
         return bool(results["boolean"])
+    names = results["head"]["vars"]
+    places, term = {name: place for place, name in enumerate(names)}, cache(_term)
     rows = Rows()
-    rows.vars = [rdflib.Variable(name) for name in results["head"]["vars"]]
-    variables = {str(variable): variable for variable in rows.vars}
-    term = cache(_term)
-    for binding in results["results"]["bindings"]:
-        if any(cell["type"] == "triple" for cell in binding.values()):
-            raise WixkbError("The answer holds a triple term, which rdflib cannot. Select its three parts instead.")
-        values = {
-            variables[name]: term(cell["type"], cell["value"], cell.get("xml:lang"), cell.get("datatype"))
-            for name, cell in binding.items()
-        }
-        rows.append(ResultRow(values, rows.vars))
+    rows.vars = list(map(rdflib.Variable, names))
+    try:
+        for binding in results["results"]["bindings"]:
+            # ResultRow's own constructor would build `places` again for each row.
+            row = tuple.__new__(
+                ResultRow, [term(*binding[name].items()) if name in binding else None for name in names]
+            )
+            row.labels = places
+            rows.append(row)
+    except TypeError:
+        raise WixkbError("The answer holds a triple term, which rdflib cannot. Select its parts instead.") from None
     return rows
 
 
-def _term(kind: str, value: str, language: str | None, datatype: str | None) -> Identifier:
-    if kind == "literal":
-        return rdflib.Literal(value, language, datatype)
-    return rdflib.URIRef(value) if kind == "uri" else rdflib.BNode(value)
+def _term(*fields: tuple[str, str]) -> Identifier:
+    cell = dict(fields)
+    if cell["type"] == "literal":
+        return rdflib.Literal(cell["value"], cell.get("xml:lang"), cell.get("datatype"))
+    return rdflib.URIRef(cell["value"]) if cell["type"] == "uri" else rdflib.BNode(cell["value"])
