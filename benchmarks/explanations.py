@@ -79,7 +79,8 @@ def trial(kb: wixkb.KnowledgeBase, ink: Ink, random: np.random.Generator) -> Tri
 
 def trials(task: str) -> list[Trial]:
     """Take drawings at random from each of the task's splits in turn, until there are enough."""
-    random, done = np.random.default_rng(0), []
+    random = np.random.default_rng(0)
+    done: list[Trial] = []
     for train, labels, test, _ in experiment("protocol").TASKS[task]():
         with wixkb.KnowledgeBase() as kb:
             kb.learn(train, labels.tolist())

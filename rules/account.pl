@@ -2,8 +2,9 @@
 
 /** <module> A mapping between two drawings, told in parts
 
-A drawing is a list of part(Id, Traits, Sections), where Traits are Family-Word pairs and each section is
-section(Id, Entities). A mapping is a list of pair(BaseEntity, TargetEntity, Likeness), with Likeness from 0 to 1.
+A drawing is a list of part(Id, Traits, Sections, Touching), where Traits are Family-Word pairs, each section is
+section(Id, Entities), and Touching lists the parts that it touches.
+A mapping is a list of pair(BaseEntity, TargetEntity, Likeness), with Likeness from 0 to 1.
 */
 
 :- use_module(library(aggregate)).
@@ -40,7 +41,8 @@ account(BaseParts, TargetParts, Mapping, Findings) :-
     Base = side(BaseParts, Froms),
     Target = side(TargetParts, Tos),
     links(BaseParts, TargetParts, Close, AllLinks),
-    include(is_firm(Base, Target), AllLinks, Links),
+    include(is_firm(Base, Target), AllLinks, Firm),
+    exclude(is_displaced(Base, Target, Firm), Firm, Links),
     maplist(arg(2), Links, Lefts),
     maplist(arg(3), Links, Rights),
     findall(Finding,
@@ -57,7 +59,7 @@ one_to_one(Mapping) :-
 
 % A part too small to hold an entity had no say in the match, and is neither matched nor unmatched.
 unmatched(Name, side(Parts, Paired), Linked, Finding) :-
-    member(part(Part, _, Sections), Parts),
+    member(part(Part, _, Sections, _), Parts),
     ( memberchk(Part, Linked) -> include(is_unmatched(Paired), Sections, Unmatched) ; Unmatched = Sections ),
     once(lies_on(_, Unmatched)),
     maplist(arg(1), Unmatched, Ids),
@@ -80,7 +82,7 @@ lies_on(Entity, Sections) :-
     member(Entity, Entities).
 
 matched_part(side(Parts, Paired), Part) :-
-    member(part(Part, _, Sections), Parts),
+    member(part(Part, _, Sections, _), Parts),
     once(( member(Section, Sections), is_matched(Paired, Section) )).
 
 % Corresponding parts
@@ -97,7 +99,7 @@ links(Base, Target, Close, Links) :-
     sort(1, @>=, Unsorted, Links).
 
 owners(Parts, Owners) :-
-    findall(Entity-Part, ( member(part(Part, _, Sections), Parts), lies_on(Entity, Sections) ), Owners).
+    findall(Entity-Part, ( member(part(Part, _, Sections, _), Parts), lies_on(Entity, Sections) ), Owners).
 
 % Two people seldom cut a shape into the same strokes. So each part follows its strongest link, and all the parts that
 % arrive at one pair of each other's best matches correspond as a group.
@@ -127,8 +129,21 @@ is_firm(Base, Target, link(Count, Left, Right, _)) :-
     linked_share(Share),
     Count >= Share * min(LeftSize, RightSize).
 
+% The bottom bar of an E is like the middle bar of an F, but that one is taken by the E's own middle bar.
+is_displaced(Base, Target, Links, link(Count, Left, Right, _)) :-
+    member(link(Stronger, OtherLeft, OtherRight, _), Links),
+    Stronger > Count,
+    (   OtherRight == Right, size(Target, Right, Size), \+ touches(Base, Left, OtherLeft)
+    ;   OtherLeft == Left, size(Base, Left, Size), \+ touches(Target, Right, OtherRight)
+    ),
+    2 * Stronger >= Size.
+
+touches(side(Parts, _), Part, Other) :-
+    memberchk(part(Part, _, _, Touching), Parts),
+    memberchk(Other, Touching).
+
 size(side(Parts, _), Part, Size) :-
-    memberchk(part(Part, _, Sections), Parts),
+    memberchk(part(Part, _, Sections, _), Parts),
     aggregate_all(count, lies_on(_, Sections), Size).
 
 best_match(Links, base(Left), Match) :-
@@ -158,4 +173,4 @@ area(hole, hollow).
 area('filled shape', solid).
 
 traits(side(Parts, _), Part, Traits) :-
-    memberchk(part(Part, Traits, _), Parts).
+    memberchk(part(Part, Traits, _, _), Parts).

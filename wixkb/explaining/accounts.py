@@ -59,11 +59,12 @@ class Account:
         if self.figures is None:
             return None
         label, name, *_ = self.reminding
-        captions = ("This drawing", ()), (str(label), (name, self.figures[1].pose))
+        titles = "This drawing", str(label)
         panels = [
             Panel(
                 self.figures[side],
-                *captions[side],
+                titles[side],
+                [name, self.figures[1].pose] if side else [],
                 [(each.mark, each.sections[side]) for each in self.correspondences],
                 [(each.mark, each.sections) for each in self.differences if each.kind == kind],
                 None if side else self.highlighted,
@@ -76,9 +77,14 @@ class Account:
         """Yield the lines of each finding's grounds, then Prolog's own scoring of the mapping."""
         findings: list[Correspondence | Difference] = [*self.correspondences, *self.differences]
         for finding in findings:
-            yield from (finding.text, *(f"  {ground}" for ground in finding.grounds))
+            yield from (finding.text, *(f"  {ground}" for ground in self._grounds(finding)))
         scoring = self.match.mapping.explain_score()
         yield from (scoring.sentence, *(f"  {premise.sentence}" for premise in scoring.premises))
+
+    def _grounds(self, finding: Correspondence | Difference) -> list[str]:
+        if isinstance(finding, Difference) and finding.grounds is None:
+            return self.match.mapping.explain_inference(finding.part).text.splitlines()
+        return finding.grounds or []
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -116,7 +122,7 @@ def account_in_parts(
             side, case = (remembered, match.base) if kind == "missing" else (figure, match.probe)
             sections, alone = found
             grounds = [f"{case.entities[entity]} lies on it and has no close partner." for entity in alone]
-            grounds.append("Too little of it is closely paired with any one part.")
+            grounds.append("Too little of it is closely paired with any one part that has no better match.")
             probability = None if side.probabilities is None else float(side.probabilities[sections].mean())
             differences.append(Difference(kind, next(letters), side.name(sections), probability, grounds, sections))
     return Account(reminding, correspondences, differences, match, (figure, remembered), highlighted)
@@ -137,10 +143,11 @@ def account_in_facts(reminding: Share, match: Match, item: Generalization) -> Ac
         correspondences.append(Correspondence(str(number), [target], [base], facts, text, grounds))
     letters, differences = _letters(), []
     for inference in mapping.inferences:
-        support = mapping.explain_inference(inference)
-        root = match.base.texts.index(support.items[0])
-        probability = None if item.is_outlier else int(item.counts[root]) / len(item.members)
-        differences.append(Difference("missing", next(letters), inference, probability, support.text.splitlines()))
+        probability = None
+        if not item.is_outlier:
+            source = match.base.texts.index(mapping.explain_inference(inference).items[0])
+            probability = int(item.counts[source]) / len(item.members)
+        differences.append(Difference("missing", next(letters), inference, probability, None))
     for root in np.setdiff1d(probe.roots, match.pairs[:, 1]):
         differences.append(Difference("extra", next(letters), probe.texts[root], None, ["It has no partner."]))
     return Account(reminding, correspondences, differences, match)
@@ -151,7 +158,7 @@ def _as_prolog(figure: Figure) -> str:
     for number, part in enumerate(figure.parts):
         traits = ",".join(f"{family}-{atom(word)}" for family, word in part.traits.items())
         sections = (f"section({each},{np.flatnonzero(figure.owners == each).tolist()})" for each in figure.of([number]))
-        parts.append(f"part({number},[{traits}],[{','.join(sections)}])")
+        parts.append(f"part({number},[{traits}],[{','.join(sections)}],{figure.touching[number]})")
     return f"[{','.join(parts)}]"
 
 

@@ -25,6 +25,8 @@ from wixkb.sketch.variations import AS_DRAWN, Variation
 
 _LARGEST_SHARE = 0.4
 """A part with more of the ink than this is cut into sections, since to name it would hardly point anywhere."""
+_SLIGHTEST_SIDE = 0.1
+_TOUCH = 0.06
 _MEMBERS_TRIED = 6
 _SIDES = ("right side", "bottom", "left side", "top")
 
@@ -76,6 +78,16 @@ class Figure:
         points, sections = self._points
         traits = [self.parts[part].traits for part in parts]
         return group_name(traits, points[np.isin(sections, self.of(parts))], _corners(points))
+
+    @cached_property
+    def touching(self) -> list[list[int]]:
+        """For each part, the parts that it touches or nearly touches."""
+        points, sections = self._points
+        parts = np.array([section.part for section in self.sections])[sections]
+        cells = [points[parts == part] // (_TOUCH * max(self.ink.shape)) @ (1, 1j) for part in range(len(self.parts))]
+        around = np.array([complex(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
+        held, reached = [set(each) for each in cells], [set((each[:, None] + around).flat) for each in cells]
+        return [[other for other, theirs in enumerate(held) if ours & theirs] for ours in reached]
 
     @cached_property
     def pixel_owners(self) -> Numbers:
@@ -211,7 +223,7 @@ def _corners(points: Line) -> Line:
 
 
 def _divided(shape: Shape) -> Iterator[tuple[str, list[Line]]]:
-    """Cut a stroke into thirds, and a loop or filled shape into four sides."""
+    """Cut a stroke into thirds, and a loop or filled shape into four sides. A mere stub of a side joins the next."""
     if shape.kind in ("dot", "group of marks") or len(shape.extent) < 7:
         yield "", shape.lines
     elif shape.kind == "stroke":
@@ -231,4 +243,8 @@ def _divided(shape: Shape) -> Iterator[tuple[str, list[Line]]]:
             starts = np.flatnonzero(np.diff(side, prepend=-1))
             for start, stop in zip(starts, [*starts[1:], len(line)], strict=True):
                 runs.setdefault(side[start], []).append(line[start : stop + 1])
+        least = _SLIGHTEST_SIDE * sum(map(length, shape.lines))
+        for slight in [side for side, lines in runs.items() if sum(map(length, lines)) < least]:
+            lines = runs.pop(slight)
+            runs[min(runs, key=lambda side: (side - slight) % 2 == 0)] += lines
         yield from ((f"the {_SIDES[side]}", lines) for side, lines in sorted(runs.items()))

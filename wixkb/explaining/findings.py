@@ -76,7 +76,8 @@ class Difference(NamedTuple):
     part: str
     probability: float | None
     """How probable a missing part is in a generalisation."""
-    grounds: list[str]
+    grounds: list[str] | None
+    """`None` for a description's inference, which Prolog proves on request."""
     sections: Sequence[int] = ()
 
     @property

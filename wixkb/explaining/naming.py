@@ -134,8 +134,9 @@ def _direction(vector: Line) -> str:
 def _place(line: Line, corners: Line) -> Traits:
     """A shape that fills the drawing is nowhere in particular, and a narrow drawing has no left or right."""
     sides = np.maximum(np.ptp(corners, axis=0), 1.0)
-    if (np.ptp(line, axis=0) > 0.75 * sides - 0.05 * sides.max()).all():
+    if (np.ptp(line, axis=0) > 0.7 * sides - 0.05 * sides.max()).all():
         return {}
     off = (line.min(axis=0) + line.max(axis=0) - corners.sum(axis=0)) / 2 / np.maximum(sides, 0.6 * sides.max())
+    off[np.ptp(line, axis=0) > 0.65 * sides] = 0
     column, row = np.digitize(off, (-0.14, 0.14))
     return {"place": _PLACES[row][column]}

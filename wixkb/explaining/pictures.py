@@ -19,7 +19,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#b5579a", "#b07800", "#3a97c9", "#5
 """After Okabe and Ito's palette for colour-blind readers, darkened to carry white numbers."""
 
 _SIDE, _PADDING, _CAPTION, _BADGE = 280, 32, 44, 10
-_TEXT, _MUTED, _INK, _HIGHLIGHT = "#1c2430", "#5a6675", "#dfe3e8", "#ffe680"
+_TEXT, _MUTED, _INK, _HIGHLIGHT = "#1c2430", "#5a6675", "#d9dee4", "#ffe680"
 _GHOSTS = 8
 
 Marked = Sequence[tuple[str, Sequence[int]]]
@@ -59,7 +59,7 @@ def generalization_svg(memory: Memory, item: Generalization, find_example: Calla
 def _panel(panel: Panel) -> Iterator[str]:
     figure, fit = panel.figure, _fitting(panel.figure.silhouette)
     lines = [fit(section.lines) for section in figure.sections]
-    yield _path(fit(figure.silhouette), "Z", fill=_INK, fill_rule="evenodd")
+    yield _path(fit(figure.silhouette), "Z", fill=_INK, fill_rule="evenodd", stroke=_INK, stroke_width=2)
     if panel.highlighted is not None:
         yield _path(lines[panel.highlighted], stroke=_HIGHLIGHT, stroke_width=22, opacity=0.85)
     alone = {section for _, sections in panel.unmatched for section in sections}
@@ -131,7 +131,7 @@ def _escaped(text: str) -> str:
     return escape("".join(each if each.isprintable() else repr(each)[1:-1] for each in text))
 
 
-def _element(tag: str, content: str = "", **attributes: object) -> str:
+def _element(tag: str, content: str = "", /, **attributes: object) -> str:
     values = (round(value, 2) if isinstance(value, float) else value for value in attributes.values())
     written = (f' {name.replace("_", "-")}="{value}"' for name, value in zip(attributes, values, strict=True))
     return f"<{tag}{''.join(written)}>{content}</{tag}>"

@@ -71,12 +71,12 @@ def _loops(strokes: Strokes, inked: NDArray[np.bool_]) -> tuple[list[Shape], lis
     """Give each enclosed area, from the smallest up, the edges around it. Returns the loops and the other edges."""
     drawn = strokes.skeleton if strokes.solid is None else strokes.skeleton | strokes.solid
     _, regions, statistics, _ = cv2.connectedComponentsWithStats(1 - drawn, connectivity=4)
-    areas, outside = statistics[:, cv2.CC_STAT_AREA], regions[0, 0]
+    areas, outside = statistics[:, cv2.CC_STAT_AREA], int(regions[0, 0])
     edges = [edge.astype(float) for edge in trace(strokes.skeleton).lines()]
     bordering: dict[int, set[int]] = defaultdict(set)
     for number, edge in enumerate(edges):
         x, y = edge[len(edge) // 2].astype(int)
-        if len(sides := set(regions[y - 1 : y + 2, x - 1 : x + 2].flat) - {0}) > 1:
+        if len(sides := set(map(int, regions[y - 1 : y + 2, x - 1 : x + 2].flat)) - {0}) > 1:
             for region in sides - {outside}:
                 bordering[region].add(number)
     loops, free = [], set(range(len(edges)))
@@ -90,7 +90,7 @@ def _loops(strokes: Strokes, inked: NDArray[np.bool_]) -> tuple[list[Shape], lis
         lines = [run for number in own for run in runs[number]]
         if sum(map(length, lines)) > 0.55 * length(rim):
             gap = sum(len(edges[number]) - sum(map(len, runs[number])) for number in around)
-            loops.append(Shape("nearly closed loop" if gap > 1 else "closed loop", lines, rim))
+            loops.append(Shape("nearly closed loop" if gap else "closed loop", lines, rim))
             free -= set(own)
     return loops, [edges[number] for number in sorted(free)]
 
@@ -155,8 +155,8 @@ def _joined(edges: list[Line], arm: int) -> list[Line]:
         if (ways == 2 or opposition < -_STRAIGHT_ON) and one not in onward and other not in onward:
             onward[one], onward[other] = other, one
     paths, walked = [], set()
-    for start in sorted(range(len(rays)), key=onward.__contains__):
-        path, at = [], start
+    for at in sorted(range(len(rays)), key=onward.__contains__):
+        path = []
         while at >= 0 and at // 2 not in walked:
             walked.add(at // 2)
             path.append(rays[at])

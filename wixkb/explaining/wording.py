@@ -77,7 +77,7 @@ def _differences(account: Account) -> Iterator[str]:
         reason = "or too different to match" if account.figures else "though the likeness suggests it"
         yield f"Missing here, {reason}: {listed(missing, 2)}."
     if extra:
-        yield f"Extra here, with no {'close ' * bool(account.figures)}match there: {listed(extra, 2)}."
+        yield f"Extra here, with no match of its own there: {listed(extra, 2)}."
 
 
 def _why_not(explanation: "Explanation", rival: "Standing") -> Iterator[str]:
@@ -94,13 +94,15 @@ def _why_not(explanation: "Explanation", rival: "Standing") -> Iterator[str]:
     if rest and rest[-1].margin < -_WORTH_TELLING:
         yield f"What counts most for it is {_weighed(rest[-1])}."
     is_closer = rival.account.reminding.similarity > explanation.winner.account.reminding.similarity
-    caveat = ", but no one likeness decides" if is_closer and rival.remindings else ""
+    caveat = ", though no single likeness decides" if is_closer and rival.remindings else ""
     yield f"Of that label, the input is {_likeness(rival.account)}{caveat}."
-    unlike = [each.text for each in rival.account.correspondences if not each.is_alike]
-    yield from unlike[:1]
+    found, differences = rival.account.correspondences, rival.account.differences
+    unlike = [each for each in found if not each.is_alike]
+    recut = [] if differences else [each for each in found if len(each.parts) != len(each.counterparts)]
+    yield from (each.text for each in (unlike or recut)[:1])
     yield from _differences(rival.account)
-    if rival.account.figures and not (unlike or rival.account.differences):
-        yield "Its parts all have counterparts, so the difference is in their shapes and arrangement."
+    if rival.account.figures and not (unlike or differences):
+        yield "Every part has a counterpart, so the difference is in their shapes and arrangement."
 
 
 def _weighed(contribution: Contribution) -> str:
