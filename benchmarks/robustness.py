@@ -102,7 +102,8 @@ def vectors(count: int) -> None:
     for line in islice(lines, 0, None, max(1, len(lines) // count)):
         strokes = [list(zip(xs, ys, strict=True)) for xs, ys in json.loads(line)["drawing"]]
         paths = "".join(f'<polyline points="{" ".join(f"{x},{y}" for x, y in stroke)}"/>' for stroke in strokes)
-        svg = f'<svg viewBox="-10 -10 276 276" fill="none" stroke="#000" stroke-width="3" stroke-linecap="round">{paths}</svg>'
+        pen = 'fill="none" stroke="#000" stroke-width="3" stroke-linecap="round"'
+        svg = f'<svg viewBox="-10 -10 276 276" {pen}>{paths}</svg>'
         png = Image.new("L", (560, 560), 255)
         for stroke in strokes:
             ImageDraw.Draw(png).line([(2 * x + 24, 2 * y + 24) for x, y in stroke], 0, 8, "curve")

@@ -5,7 +5,7 @@ import numpy as np
 
 from wixkb.errors import WixkbError
 from wixkb.ink.drawing import STROKE_LEVEL, Pixels
-from wixkb.ink.imaging import above, histogram, morphed, quantile, resized
+from wixkb.ink.imaging import above, histogram, morphed, numbered, quantile, resized
 from wixkb.ink.plain import darker_pen_level, full_ink_level
 
 BLANK = "the picture is blank. Check that the drawing shows in it."
@@ -48,10 +48,10 @@ def at_full_contrast(dark: Pixels, noise: int) -> Pixels:
 
 def _tints(dark: Pixels, pen: int, noise: int) -> Pixels | None:
     """Return the areas of a middle tone that the pen's lines enclose, as in a coloured-in drawing."""
-    tones = morphed(cv2.inRange(dark, max(noise + 1, 0.1 * pen), 0.75 * pen), cv2.MORPH_OPEN, 5)  # type: ignore[call-overload]
+    tones = morphed(cv2.inRange(dark, max(noise + 1, 0.1 * pen), 0.75 * pen), cv2.MORPH_OPEN, 5)
     if cv2.countNonZero(tones) < 0.01 * dark.size:
         return None
-    count, areas = cv2.connectedComponents(tones)
+    count, areas = numbered(tones)
     is_rim = morphed(tones, cv2.MORPH_ERODE, 3) < tones
     rims = areas[is_rim]
     is_beside_pen = morphed(dark, cv2.MORPH_DILATE, 5)[is_rim] > np.maximum(
@@ -65,9 +65,9 @@ def _tints(dark: Pixels, pen: int, noise: int) -> Pixels | None:
 def _strokes(dark: Pixels, level: int, noise: int) -> Pixels:
     palest = min(level, max(0.58 * level, 3 * noise))
     nearby = morphed(dark, cv2.MORPH_DILATE, 7).clip(round(palest), level)
-    marks: Pixels = cv2.divide(dark, nearby, scale=255)  # type: ignore[assignment]
+    marks: Pixels = cv2.divide(dark, nearby, scale=255)
     # A pale mark counts only as part of a stroke that is firm somewhere.
-    count, parts = cv2.connectedComponents(above(marks, STROKE_LEVEL))
+    count, parts = numbered(above(marks, STROKE_LEVEL))
     is_firm = np.zeros(count, np.uint8)
     is_firm[parts[dark > max((0.42 if noise else 0.3) * level, min(2.2 * noise, 0.9 * level))]] = 255
     is_firm[0] = 0

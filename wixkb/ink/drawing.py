@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,8 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 Ink = NDArray[np.uint8]
 """A drawing alone: 0 is paper and 255 full ink, with `MARGIN` pixels around it and no side over `LONGEST_SIDE`."""
 
-Pixels = NDArray[np.uint8]
-"""A whole page: grey with shape (height, width), or RGB with shape (height, width, 3)."""
+Pixels = NDArray[Any]
+"""A page of uint8: grey, or RGB with shape (height, width, 3). OpenCV's type hints cannot keep track of the dtype."""
 
 Box = tuple[int, int, int, int]
 """x, y, width and height."""

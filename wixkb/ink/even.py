@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.ink.drawing import Pixels
-from wixkb.ink.imaging import above, border, channel_mean, histogram, morphed, quantile
+from wixkb.ink.imaging import above, as_scalar, border, channel_mean, histogram, morphed, quantile
 from wixkb.ink.plain import THUMBNAIL_SIDE
 
 _SAMPLE_SIDE = 200
@@ -30,11 +30,12 @@ def even_paper(pixels: Pixels) -> NDArray | None:
         return colour if not is_thumbnail or grey[tone].std() < 3 * _TOLERANCE or grey.size < 500 else None
     colour = np.median(border(sample), axis=0)
     is_paper = distance_from(sample, colour) <= _TOLERANCE
-    return colour if border(is_paper).mean() > 0.97 and is_paper.mean() > 0.5 else None
+    least_share = 0.1 if np.ptp(border(grey)) == 0 else 0.5
+    return colour if border(is_paper).mean() > 0.97 and is_paper.mean() > least_share else None
 
 
 def distance_from(pixels: Pixels, colour: NDArray) -> Pixels:
-    return channel_mean(cv2.absdiff(pixels, (*np.broadcast_to(colour, 3).tolist(), 0)))  # type: ignore[call-overload]
+    return channel_mean(cv2.absdiff(pixels, as_scalar(colour)))
 
 
 def _has_two_tones(grey: Pixels, is_light: NDArray[np.bool_]) -> bool:

@@ -48,9 +48,9 @@ def _marked(page: Page) -> tuple[Page, Parts, Choice] | None:
     if not (marks := marks_on(page)):
         return None
     parts = Parts.of(marks.pixels)
-    if not len(parts.areas):
-        raise WixkbError(BLANK)
     chosen = np.ones(len(parts.areas), bool) if _is_thumbnail(page) else without_speckle(parts)
+    if not chosen.any():
+        raise WixkbError(BLANK)
     return (marks, parts, chosen) if chosen.sum() <= limits.PARTS else None
 
 

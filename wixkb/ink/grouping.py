@@ -47,7 +47,7 @@ def is_sheet(ink: Ink) -> bool:
 
 def _are_many_drawings(parts: Parts, groups: list[Choice]) -> bool:
     """Whether there are many of like size, and they are more than dots and dashes."""
-    boxes = np.array([parts.bounds(group) for group in groups])
+    boxes = np.array([parts.bounds(group) for group in groups], np.float64)
     sizes = _sizes(boxes)
     is_alike = sizes > 0.45 * _typical(sizes)
     is_dash = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) < 0.2 * sizes

@@ -6,7 +6,18 @@ from numpy.typing import NDArray
 
 from wixkb.compiled import kernel
 from wixkb.ink.drawing import Pixels
-from wixkb.ink.imaging import above, border, channel_mean, histogram, morphed, quantile, reduced, resized
+from wixkb.ink.imaging import (
+    above,
+    as_scalar,
+    border,
+    channel_mean,
+    histogram,
+    morphed,
+    numbered,
+    quantile,
+    reduced,
+    resized,
+)
 
 _PAPER_SIDE = 256
 _SHADE_SIDE = 512
@@ -18,47 +29,48 @@ def darkness(pixels: Pixels, surface: Pixels | None) -> Pixels:
     """Return the share of the paper's light that is missing at each pixel, from 0 to 255. Chalk counts as dark."""
     detail = reduced(pixels, _SHADE_SIDE)
     if (is_light := _light_channels(detail, surface)).any():
-        flips = (*np.broadcast_to(255 * is_light, 3).tolist(), 0)
-        pixels, detail = cv2.absdiff(pixels, flips), cv2.absdiff(detail, flips)  # type: ignore[call-overload]
+        flips = as_scalar(255 * is_light)
+        pixels, detail = cv2.absdiff(pixels, flips), cv2.absdiff(detail, flips)
     paper = _bare_paper(reduced(detail, _PAPER_SIDE), surface)
-    missing = channel_mean(cv2.subtract(resized(paper, pixels.shape), pixels))  # type: ignore[arg-type]
+    missing = channel_mean(cv2.subtract(resized(paper, pixels.shape), pixels))
     light = resized(np.maximum(channel_mean(paper), 24), pixels.shape)
-    dark: Pixels = cv2.divide(missing, light, scale=255)  # type: ignore[assignment]
+    dark: Pixels = cv2.divide(missing, light, scale=255)
     return dark if surface is None else dark & above(resized(surface, dark.shape), 128)
 
 
 def without_shade(dark: Pixels) -> Pixels:
     """Remove narrow shadows, stains and creases, which differ from ink in having soft edges."""
-    small: Pixels = cv2.GaussianBlur(reduced(dark, _SHADE_SIDE), (3, 3), 0)  # type: ignore[assignment]
+    small: Pixels = cv2.GaussianBlur(reduced(dark, _SHADE_SIDE), (3, 3), 0)
     edges = morphed(_sharp_edges(small), cv2.MORPH_DILATE, 3)
     is_bare = morphed(_with_insides(edges, small), cv2.MORPH_DILATE, 3) == 0
     broad = morphed(small, cv2.MORPH_OPEN, 7)
     shade = resized(np.minimum(_spread(broad, is_bare), broad), dark.shape)
-    return cv2.divide(cv2.subtract(dark, shade), 255 - np.minimum(shade, 160), scale=255)  # type: ignore[return-value]
+    return cv2.divide(cv2.subtract(dark, shade), 255 - np.minimum(shade, 160), scale=255)
 
 
 def _sharp_edges(dark: Pixels) -> Pixels:
     """Return the edges that are about as abrupt as the strongest ones, which are taken to be the ink's."""
     slopes = cv2.magnitude(cv2.Sobel(dark, cv2.CV_32F, 1, 0), cv2.Sobel(dark, cv2.CV_32F, 0, 1))
-    steepness: Pixels = cv2.convertScaleAbs(slopes, alpha=1 / 4)  # type: ignore[assignment]
+    steepness: Pixels = cv2.convertScaleAbs(slopes, alpha=1 / 4)
     steepest = _nth_highest(steepness, 150)
-    abruptness: Pixels = cv2.divide(steepness, morphed(dark, cv2.MORPH_GRADIENT, 11), scale=200)  # type: ignore[assignment]
+    abruptness: Pixels = cv2.divide(steepness, morphed(dark, cv2.MORPH_GRADIENT, 11), scale=200)
     of_ink = quantile(histogram(abruptness, above(steepness, 0.8 * steepest)), 0.5)
-    is_abrupt = above(abruptness, 0.58 * of_ink) & above(
-        steepness, max(0.13 * steepest, 3 * quantile(histogram(steepness), 0.4), 2)
+    is_sharp = (above(abruptness, 0.58 * of_ink) & above(steepness, 0.13 * steepest)) | above(
+        steepness, 0.55 * steepest
     )
-    return is_abrupt | above(steepness, max(0.55 * steepest, 2))
+    return is_sharp & above(steepness, max(3 * quantile(histogram(steepness), 0.4), 5))  # Steeper than noise.
 
 
 def _with_insides(edges: Pixels, dark: Pixels) -> Pixels:
     """Add to the sharp edges of ink the areas between them that are about as dark: the insides of broad strokes."""
-    count, areas = cv2.connectedComponents(255 - edges, connectivity=4)
+    count, areas = numbered(255 - edges, connectivity=4)
     is_rim = morphed(edges, cv2.MORPH_DILATE, 3) > edges
     rims = areas[is_rim]
     least_share = np.full(count, 0.62)
     least_share[border(areas)] = 0.8  # A shadow comes in from outside.
     is_as_dark = dark[is_rim] > least_share[rims] * morphed(dark, cv2.MORPH_DILATE, 11)[is_rim]
     is_ink = np.bincount(rims, is_as_dark, count) > 0.6 * np.bincount(rims, minlength=count)
+    is_ink[np.bincount(border(areas)).argmax()] = False
     is_ink[0] = True
     return is_ink.view(np.uint8).take(areas)
 
@@ -87,7 +99,7 @@ def _light_channels(pixels: Pixels, surface: Pixels | None) -> NDArray[np.bool_]
     small = reduced(pixels, 64)
     if inside is not None:
         edges &= inside
-        small = cv2.inpaint(small, 255 - above(resized(inside, small.shape), 254), 2, cv2.INPAINT_TELEA)  # type: ignore[assignment]
+        small = cv2.inpaint(small, 255 - above(resized(inside, small.shape), 254), 2, cv2.INPAINT_TELEA)
     usual = resized(cv2.medianBlur(small, 31), pixels.shape)
     strongest, usual_edge = _nth_highest(edges, 60), quantile(histogram(edges), 0.5)
     is_edge = edges > usual_edge + (strongest - usual_edge) / 2.5

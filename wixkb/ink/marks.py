@@ -46,6 +46,6 @@ def marks_on(page: Page) -> Page | None:
 def _strokes(dark: Pixels, surface: Pixels | None) -> Pixels:
     noise = noise_level(dark, surface)
     if noise > 6 and quantile(histogram(dark), 1 - 200 / dark.size) < 8 * noise:
-        dark = cv2.GaussianBlur(dark, (0, 0), 1.0 if noise < 40 else 1.4)  # type: ignore[assignment]
+        dark = cv2.GaussianBlur(dark, (0, 0), 1.0 if noise < 40 else 1.4)
         noise = noise_level(dark, surface)
     return at_full_contrast(without_ruling(dark, noise, surface), noise)

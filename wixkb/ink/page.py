@@ -1,17 +1,19 @@
 """Arrays, Pillow images and pen strokes become a page of 8-bit pixels."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
 from wixkb.errors import WixkbError
 from wixkb.ink import limits
 from wixkb.ink.drawing import LONGEST_SIDE, MARGIN, Box, Pixels, Strokes
+from wixkb.ink.imaging import above
 
+_MOST_PIXELS_KEPT = 16_000_000
 _PEN_WIDTH = 4
 _SUBPIXEL_BITS = 4
 
@@ -59,15 +61,14 @@ def array_page(values: ArrayLike) -> Page:
 def image_page(image: Image.Image) -> Page:
     """Read a Pillow image of any mode, turned upright as its EXIF data says."""
     limits.require_pixels(*image.size)
-    if image.getexif().get(0x0112, 1) != 1:
+    if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
         image = ImageOps.exif_transpose(image)
+    scale = math.ceil(math.sqrt(image.width * image.height / _MOST_PIXELS_KEPT)) or 1
     if image.mode.startswith(("I", "F")):  # Pillow's own conversion clips these at 255.
-        return array_page(np.asarray(image))
-    grey = image.mode in ("1", "L", "LA", "La")
-    if image.has_transparency_data:
-        *colour, alpha = _converted(image, "LA" if grey else "RGBA").split()
-        return Page(_without_transparency(np.asarray(Image.merge("L" if grey else "RGB", colour)), np.asarray(alpha)))
-    return array_page(np.asarray(_converted(image, "L" if grey else "RGB")))
+        image = Image.fromarray(_eight_bit(np.asarray(image)))
+    mode = ("L" if image.mode in ("1", "L", "LA", "La") else "RGB") + "A" * image.has_transparency_data
+    image = image if image.mode == mode else image.convert(mode)
+    return replace(array_page(np.asarray(image if scale == 1 else image.reduce(scale))), scale=scale)
 
 
 def strokes_page(strokes: Strokes, side: int = LONGEST_SIDE) -> Page:
@@ -85,9 +86,10 @@ def strokes_page(strokes: Strokes, side: int = LONGEST_SIDE) -> Page:
     scale = float(extent.max()) / (side - 2 * border) if extent.max() > 1e-12 else 1.0
     width, height = np.round(extent / scale).astype(int) + 2 * border
     # A stroke of one point is drawn only if it is doubled.
-    drawn = [np.int32(((np.vstack([line, line[-1]]) - corner) / scale + border) * 2**_SUBPIXEL_BITS) for line in lines]
+    placed = ((np.vstack([line, line[-1]]) - corner) / scale + border for line in lines)
+    drawn = [(line * 2**_SUBPIXEL_BITS).astype(np.int32) for line in placed]
     pixels = np.zeros((height, width), np.uint8)
-    cv2.polylines(pixels, drawn, False, 255, _PEN_WIDTH - 1, cv2.LINE_AA, _SUBPIXEL_BITS)  # type: ignore[call-overload]
+    cv2.polylines(pixels, drawn, False, 255, _PEN_WIDTH - 1, cv2.LINE_AA, _SUBPIXEL_BITS)
     return Page(pixels, scale, (corner[0] - border * scale, corner[1] - border * scale))
 
 
@@ -99,10 +101,6 @@ def _points(line: ArrayLike) -> NDArray[np.float64]:
     if points.size and (points.ndim != 2 or points.shape[1] < 2):
         raise WixkbError(f"a stroke has shape {points.shape}. Give each stroke as a list of (x, y) points.")
     return points[:, :2] if points.size else np.empty((0, 2))
-
-
-def _converted(image: Image.Image, mode: str) -> Image.Image:
-    return image if image.mode == mode else image.convert(mode)
 
 
 def _eight_bit(array: NDArray) -> Pixels:
@@ -122,7 +120,7 @@ def _without_transparency(colour: Pixels, alpha: Pixels) -> Pixels:
     if alpha.min() == alpha.max():
         return colour if alpha.flat[0] else np.zeros_like(alpha)
     planes = cv2.split(colour) if colour.ndim == 3 else (colour,)
-    visible = cv2.compare(alpha, float(alpha.max()) / 2, cv2.CMP_GT)  # type: ignore[call-overload]
+    visible = above(alpha, alpha.max() / 2)
     extremes = np.array([cv2.minMaxLoc(plane, visible)[:2] for plane in planes])
     if np.ptp(extremes, axis=1).max() < 48:
         return 255 - alpha  # One colour of ink: the opacity is the drawing.

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.ink.drawing import Pixels
-from wixkb.ink.imaging import above, histogram, morphed, quantile, reduced, resized
+from wixkb.ink.imaging import above, border, histogram, morphed, quantile, reduced, resized
 
 
 def is_photograph(dark: Pixels, surface: Pixels | None, is_even: bool) -> bool:
@@ -18,15 +18,19 @@ def is_photograph(dark: Pixels, surface: Pixels | None, is_even: bool) -> bool:
         is_paper &= resized(surface, broad.shape) == 255
 
     def share(is_such: NDArray[np.bool_]) -> float:
-        return np.count_nonzero(is_such & is_paper) / max(np.count_nonzero(is_paper), broad.size / 4)
+        return np.count_nonzero(is_such & is_paper) / max(float(is_paper.sum()), broad.size / 4)
 
     # Noise, creases and writing on the back are middle tones too, but pale ones.
-    if share(broad > 0.33 * darkest) < 0.018:
+    is_deep = broad > 0.28 * darkest
+    if share(is_deep) < 0.015:
         return False
     toned = share((broad > 16) & (morphed(broad, cv2.MORPH_GRADIENT, 3) > 8))
     if is_even or not 0.11 < toned < 0.2:
         return toned > (0.3 if is_even else 0.11)
+    margin = min(broad.shape) // 10
+    if np.mean([*border(is_deep), *border(is_deep[margin:, margin:][: -margin or None, : -margin or None])]) < 0.01:
+        return False  # Paper lies all around it.
     ink = above(detail, 0.7 * darkest)
     is_rim = morphed(ink, cv2.MORPH_ERODE, 3) < ink
     palest, deepest = (morphed(detail, operation, 9)[is_rim] for operation in (cv2.MORPH_ERODE, cv2.MORPH_DILATE))
-    return bool(np.median(palest / deepest) > 0.1)
+    return bool(np.median(palest / deepest) > 0.07)

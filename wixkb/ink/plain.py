@@ -102,7 +102,7 @@ def _plain_ink(grey: Pixels) -> tuple[Ink, int, int]:
     for y in range(top, bottom):
         row, ink_row = contrast[y, left:right], ink[y - top + MARGIN, MARGIN:]
         for x in range(len(row)):
-            ink_row[x] = np.uint8(min(np.int32(np.float32(row[x]) * gain + np.float32(0.5)), 255))
+            ink_row[x] = min(int(np.float32(row[x]) * gain + np.float32(0.5)), 255)
     if not is_thumbnail and _lone_pixels(ink) > _MOST_LONE_PIXELS:
         return declined
     return ink, left, top

@@ -36,47 +36,59 @@ class _Line(NamedTuple):
         return float(self.profile.sum()) / max(self.peak, 1)
 
 
+class _Ruling(NamedTuple):
+    """What is typical of a family of lines."""
+
+    lines: int
+    peak: float
+    width: float
+    is_endless: bool
+
+    @staticmethod
+    def of(lines: list[_Line]) -> "_Ruling":
+        peak, width = np.median([(line.peak, line.width) for line in lines], axis=0)
+        return _Ruling(len(lines), peak, width, sum(line.reaches_edges for line in lines) > 0.6 * len(lines))
+
+
 def without_ruling(dark: Pixels, noise: int, surface: Pixels | None) -> Pixels:
     """Return the page without the lines that cross all of it, unless they seem to be the drawing."""
     rest = dark
     families: list[list[_Line]] = []
     for _ in ("across", "down"):
         families.append(_lines_across(rest, noise, surface))
-        rest = cv2.transpose(_erased(rest, families[-1]))  # type: ignore[assignment]
+        rest = cv2.transpose(_erased(rest, families[-1]))
         surface = None if surface is None else np.ascontiguousarray(surface.T)
     lines = max(families, key=len)
-    if not lines or np.median([line.width for line in lines]) > max(2.5, _WIDEST * max(dark.shape)):
+    if not lines or (ruling := _Ruling.of(lines)).width > max(2.5, _WIDEST * max(dark.shape)):
         return dark
-    rest = _without_scraps(rest, lines, surface)
-    return rest if _are_printed(lines, rest) else dark
+    rest = _without_scraps(rest, ruling, surface)
+    drawn = above(cv2.GaussianBlur(rest, (3, 3), 0), 0.55 * ruling.peak)
+    if cv2.countNonZero(drawn) < 0.1 * ruling.width * max(rest.shape):  # There are only the lines.
+        is_blank_paper = ruling.is_endless and ruling.lines >= 8 and ruling.peak < 130
+        return np.zeros_like(dark) if is_blank_paper else dark
+    return rest if _is_printed(ruling, rest, drawn) else dark
 
 
-def _without_scraps(rest: Pixels, lines: list[_Line], surface: Pixels | None) -> Pixels:
+def _without_scraps(rest: Pixels, ruling: _Ruling, surface: Pixels | None) -> Pixels:
     """Remove the dots left where lines met, and the short lines that cut a corner of the page."""
-    peak, width = np.median([line.peak for line in lines]), np.median([line.width for line in lines])
+    peak, width = ruling.peak, ruling.width
     inside = np.full(rest.shape, 255, np.uint8) if surface is None else above(resized(surface, rest.shape), 254)
     inside[[0, -1]] = inside[:, [0, -1]] = 0
     inside = morphed(inside, cv2.MORPH_ERODE, 7)
     for outline in cv2.findContours(above(rest, 0.3 * peak), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         breadth, length = sorted(cv2.minAreaRect(outline)[1])
-        is_at_edge = not inside[outline[:, 0, 1], outline[:, 0, 0]].all()
+        is_at_edge = not inside[tuple(np.transpose(outline[:, 0, ::-1]))].all()
         if breadth < 2 * width + 2 + 0.01 * length and (is_at_edge or length < 2 * width + 1):
             cv2.drawContours(rest, [outline], 0, 0, cv2.FILLED)
     return rest
 
 
-def _are_printed(lines: list[_Line], rest: Pixels) -> bool:
+def _is_printed(ruling: _Ruling, rest: Pixels, drawn: Pixels) -> bool:
     """Printed lines are fainter or finer than what is drawn over them, or else many and from edge to edge."""
-    peak, width = np.median([line.peak for line in lines]), np.median([line.width for line in lines])
-    are_endless = np.mean([line.reaches_edges for line in lines]) > 0.6
-    drawn = above(cv2.GaussianBlur(rest, (3, 3), 0), 0.55 * peak)  # type: ignore[arg-type]
-    if cv2.countNonZero(drawn) < 0.1 * width * max(rest.shape):
-        return bool(are_endless and len(lines) >= 8 and peak < 130)  # A blank page.
-    are_fainter = peak < 0.65 * quantile(histogram(rest, drawn), 0.85)
-    are_finer = 1.7 * width < pen_width(drawn)
-    if len(lines) < 4:
-        return bool(are_endless and are_fainter and min(rest.shape) > 200)
-    return bool(are_fainter or (are_endless and (are_finer or len(lines) >= 8)))
+    is_fainter = ruling.peak < 0.65 * quantile(histogram(rest, drawn), 0.85)
+    if ruling.lines < 4:
+        return ruling.is_endless and is_fainter and min(rest.shape) > 200
+    return is_fainter or (ruling.is_endless and (ruling.lines >= 8 or 1.7 * ruling.width < pen_width(drawn)))
 
 
 def _lines_across(dark: Pixels, noise: int, surface: Pixels | None) -> list[_Line]:
@@ -89,7 +101,9 @@ def _lines_across(dark: Pixels, noise: int, surface: Pixels | None) -> list[_Lin
     crests = morphed(crests, cv2.MORPH_OPEN, 1, 5)
     if min(height, width) < 40 or cv2.countNonZero(crests) < width:
         return []
-    found = cv2.HoughLines(crests & is_crest, 2, np.pi / 480, width // 5, min_theta=np.pi / 4, max_theta=3 * np.pi / 4)
+    found = cv2.HoughLines(
+        crests * is_crest, 2, np.pi / 480, width // 5, min_theta=np.pi / 4, max_theta=3 * np.pi / 4
+    )
     inside = np.full((1, 1), 255, np.uint8) if surface is None else surface
     columns, along = np.arange(width), (np.arange(dark.shape[1]) + 0.5) / scale - 0.5
     lines: list[_Line] = []
@@ -110,7 +124,7 @@ def _lines_across(dark: Pixels, noise: int, surface: Pixels | None) -> list[_Lin
         else:
             lines.append(line)
             course = np.c_[columns, line.heights[(columns * scale).astype(int)] / scale].round()[::8].astype(np.int32)
-            cv2.polylines(crests, [course], False, 0, 5)  # type: ignore[call-overload]
+            cv2.polylines(crests, [course], False, 0, 5)
     return _alike(lines)
 
 
@@ -135,7 +149,7 @@ def _followed(dark: Pixels, heights: NDArray[np.float32], start: int, stop: int,
         offsets, peaks = _crests(profiles - profiles.min(axis=0), max(2, half // 2))
         usual = _median(peaks[is_open]) if is_open.any() else 0
         is_clear = is_open & (peaks > max(0.4 * usual, noise / 2, 2)) & (peaks < 1.6 * usual)
-        fewest = least_cover * max(_BLOCKS / 2, np.count_nonzero(is_open))
+        fewest = least_cover * max(_BLOCKS / 2, int(is_open.sum()))
         powers = _POWERS[_SAMPLES // 2 :: _SAMPLES, :terms]
         for tolerance in (half / 2, max(0.8, half / 6)):
             if np.count_nonzero(is_clear) < fewest:
@@ -176,7 +190,7 @@ def _block_means(strip: Pixels) -> NDArray[np.float32]:
 
 def _strip(dark: Pixels, xs: NDArray[np.float32], ys: NDArray, half: int) -> Pixels:
     rows = (ys + np.arange(-half, half + 1)[:, None]).astype(np.float32)
-    return cv2.remap(dark, np.repeat(xs[None], len(rows), axis=0), rows, cv2.INTER_LINEAR)  # type: ignore[return-value]
+    return cv2.remap(dark, np.repeat(xs[None], len(rows), axis=0), rows, cv2.INTER_LINEAR)
 
 
 def _erased(dark: Pixels, lines: list[_Line]) -> Pixels:
@@ -188,7 +202,7 @@ def _erased(dark: Pixels, lines: list[_Line]) -> Pixels:
     widths = [round(line.width) + 1 for line in lines]
     for line, width in sorted(zip(lines, widths, strict=True), key=lambda pair: pair[0].peak):
         course = (np.c_[columns, line.heights[columns]] * 16).astype(np.int32)
-        cv2.polylines(printed, [course], False, min(255, 1.3 * line.peak + 4), width, shift=4)  # type: ignore[call-overload]
+        cv2.polylines(printed, [course], False, min(255, 1.3 * line.peak + 4), width, shift=4)
     clear = cv2.subtract(dark, printed)
     bridged = morphed(clear, cv2.MORPH_CLOSE, max(widths) + 3, 1)
     return np.maximum(np.minimum(bridged, dark), dark & cv2.compare(clear, printed // 3, cv2.CMP_GT))

@@ -31,8 +31,8 @@ class Parts:
         drawn = np.s_[y : y + max(height, 1), x : x + max(width, 1)]
         numbers = np.zeros(marks.shape, np.int32)
         _, numbers[drawn], stats, _ = cv2.connectedComponentsWithStats(strokes[drawn])
-        corners, sizes = stats[1:, :2] + np.int32([x, y]), stats[1:, 2:4]
-        return Parts(marks, numbers, np.hstack([corners, corners + sizes]), stats[1:, 4])  # type: ignore[arg-type]
+        corners, sizes = np.add(stats[1:, :2], [x, y], dtype=np.int32), stats[1:, 2:4]
+        return Parts(marks, numbers, np.hstack([corners, corners + sizes]), stats[1:, 4].astype(np.int32))
 
     @property
     def sizes(self) -> NDArray[np.int32]:
@@ -64,7 +64,7 @@ def gaps(boxes: NDArray, box: NDArray) -> NDArray[np.float64]:
 def without_speckle(parts: Parts) -> Choice:
     """Leave out the smallest marks if many like them are strewn all over the page."""
     sizes = parts.sizes
-    is_small = sizes <= max(0.12 * sizes.max(), 3)
+    is_small = sizes <= max(0.12 * sizes.max(initial=0), 3)
     if is_small.all() or is_small.sum() < _FEWEST_SPECKLES:
         return np.ones(len(sizes), bool)
     is_small &= sizes <= 3 * np.median(sizes[is_small]) + 2
@@ -82,7 +82,7 @@ def without_speckle(parts: Parts) -> Choice:
     ):
         return (parts.areas > 2) | ~is_stray
     # Specks that touch make a few larger ones.
-    limit = np.quantile(parts.areas[is_stray], 0.95) * (1.5 if is_stray.sum() < 100 else 2.5)
+    limit = float(np.quantile(parts.areas[is_stray], 0.95)) * (1.5 if is_stray.sum() < 100 else 2.5)
     if (is_stray & (remoteness > 0.6)).sum() < _FEWEST_SPECKLES and is_stray.sum() < 20 + 2 * len(large):
         limit = min(limit, 0.4 * parts.pen_width(~is_small) ** 2)  # They may well be drawn.
     return is_dot | (parts.areas > limit) | (sizes > 2 * np.quantile(sizes[is_stray], 0.95) + 2)

@@ -25,7 +25,7 @@ def drawing_surface(pixels: Pixels, is_even: bool) -> Pixels | None:
     surface counts.
     """
     detail = reduced(pixels, _DETAIL_SIDE)
-    small: Pixels = cv2.medianBlur(reduced(detail, _SIDE), 5)  # type: ignore[assignment]
+    small: Pixels = cv2.medianBlur(reduced(detail, _SIDE), 5)
     if min(small.shape[:2]) < 40:
         return None
     is_digital = is_even and (detail[::4, 1:] == detail[::4, :-1]).mean() > 0.75
@@ -71,7 +71,7 @@ def _four_sided(material: Pixels, least_share: float) -> Pixels | None:
         return None
     outline = max(outlines, key=cv2.contourArea)
     hull = cv2.convexHull(outline)
-    surface: Pixels = cv2.fillConvexPoly(np.zeros_like(material), hull, 255)  # type: ignore[call-overload]
+    surface: Pixels = cv2.fillConvexPoly(np.zeros_like(material), hull, 255)
     inside = surface > 0
     if not least_share < inside.mean() < 0.99 or cv2.contourArea(outline) < 0.93 * cv2.contourArea(hull):
         return None
@@ -116,5 +116,5 @@ def _was_drawn_on(grey: Pixels, surface: Pixels, is_digital: bool) -> bool:
     margins = np.array([x, y, surface.shape[1] - x - width, surface.shape[0] - y - height])
     is_frame = is_digital or margins.max() <= 1.3 * margins.min() + 2
     usual = resized(cv2.medianBlur(reduced(grey, _SIDE), 41), grey.shape)
-    pen = pen_width(above(cv2.absdiff(grey, usual) * inner, 0.6 * strongest))  # type: ignore[arg-type]
+    pen = pen_width(above(cv2.absdiff(grey, usual) * inner, 0.6 * strongest))
     return not is_frame or np.median(margins) / max(surface.shape) > min(2 * pen / max(grey.shape), 0.13)

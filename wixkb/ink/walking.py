@@ -44,7 +44,7 @@ class Walk:
         self.first_passed_over = ""
 
     def over(self, paths: Iterable[str | os.PathLike[str]]) -> Iterator[Found]:
-        for path in map(os.fspath, paths):
+        for path in (os.fspath(path) for path in paths):
             is_empty = True
             for found in self._named(path):
                 is_empty = False

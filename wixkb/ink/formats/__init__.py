@@ -55,7 +55,7 @@ def _reader(head: bytes) -> _Reader:
         return pdf_items
     if text.startswith(b"<"):
         return _xml_items
-    if text.startswith((b"{", b"[")):
+    if text.startswith((b"{", b"[")) or (b'"drawing"' in head and b"\0" not in head):
         return quickdraw.ndjson_items
     return raster.raster_items
 

@@ -24,7 +24,7 @@ def inkml_strokes(root: Element) -> Strokes:
     ]
     if sum(trace.count(",") for trace in traces) > limits.STROKE_POINTS:
         raise WixkbError(f"it has more than the limit of {limits.STROKE_POINTS:,} points. Simplify it.")
-    lines = []
+    lines: list[list[tuple[float, float]]] = []
     for trace in traces:
         points = [_VALUE.findall(point) for point in trace.split(",") if point.strip()]
         if any(len(point) <= max(columns) for point in points):

@@ -8,15 +8,18 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from wixkb.errors import WixkbError
 from wixkb.ink import limits
 from wixkb.ink.drawing import Unreadable
 from wixkb.ink.formats.file import File
+from wixkb.ink.formats.raster import SUFFIXES
 from wixkb.ink.items import as_label
 
 _FILE_HEADING = re.compile(r"(file|image|img|picture|drawing)s?(file)?(name|path)?|path")
 _LABEL_HEADING = re.compile(r"(label|class|category|word|symbol)s?(name)?")
+_DELIMITERS = ",;\t|"
 _MOST_TITLE_ROWS = 20
 
 
@@ -33,7 +36,7 @@ def listed_files(listing: File) -> Iterator[File | Unreadable]:
             continue
         cells += [""] * (width - len(cells))
         path = _existing(folder, cells[file_column])
-        label = None if label_column is None else as_label(cells[label_column])
+        label = None if label_column is None else as_label(" ".join(cells[label_column].split()))
         if any(cells[width:]):
             problem = f"it has {len(cells)} cells, not {width}. Put quotes around a name with {delimiter!r} in it."
         elif path is None:
@@ -47,30 +50,41 @@ def listed_files(listing: File) -> Iterator[File | Unreadable]:
         yield Unreadable(f"{listing.name}#{line}", f"{listing.name}, line {line}: {problem}")
 
 
-def _layout(text: str, folder: Path) -> tuple[str, int, int, int, int | None]:
-    """Return the delimiter, the first line of data, the number of columns, and which hold the file and the label."""
-    header: list[str] = []
-    for rows in zip(*(_first_rows(text, delimiter) for delimiter in ",;\t|"), strict=False):
-        for delimiter, (line, cells) in zip(",;\t|", rows, strict=True):
+class _Layout(NamedTuple):
+    delimiter: str
+    first_line: int
+    width: int
+    file_column: int
+    label_column: int | None
+
+
+def _layout(text: str, folder: Path) -> _Layout:
+    """Find the header, which may follow a title, or else the first row that names a picture."""
+    for rows in zip(*(_first_rows(text, delimiter) for delimiter in _DELIMITERS), strict=False):
+        headless = []
+        for delimiter, (line, cells) in zip(_DELIMITERS, rows, strict=True):
             headings = [re.sub(r"[\W_]", "", cell.lower()) for cell in cells]
             files = [column for column, heading in enumerate(headings) if _FILE_HEADING.fullmatch(heading)]
             labels = [column for column, heading in enumerate(headings) if _LABEL_HEADING.fullmatch(heading)]
             if len(labels) > 1 and files:
                 raise WixkbError(f"both {cells[labels[0]]!r} and {cells[labels[1]]!r} may be the label. Rename one.")
             if files and labels:
-                return delimiter, line + 1, len(cells), files[0], labels[0]
-            existing = [column for column, cell in enumerate(cells) if _existing(folder, cell)]
-            if existing and len(cells) <= 2 and not header:
-                return delimiter, line, len(cells), existing[0], 1 - existing[0] if len(cells) == 2 else None
+                return _Layout(delimiter, line + 1, len(cells), files[0], labels[0])
+            for column, cell in enumerate(cells if len(cells) <= 2 else ()):
+                if (exists := bool(_existing(folder, cell))) or cell.lower().endswith(SUFFIXES):
+                    layout = _Layout(delimiter, line, len(cells), column, 1 - column if len(cells) == 2 else None)
+                    headless.append((exists, layout))
+        if headless:
+            return max(headless, key=lambda found: (found[0], found[1].width))[1]
     raise WixkbError("no columns of files and labels were found. Start it with the header: file,label")
 
 
 def _first_rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
-    return list(_rows("".join(text[:100_000].splitlines(keepends=True)[:_MOST_TITLE_ROWS]), delimiter))
+    return list(_rows("".join(text[:100_000].splitlines(keepends=True)[:_MOST_TITLE_ROWS]), delimiter, is_whole=False))
 
 
-def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+def _rows(text: str, delimiter: str, is_whole: bool = True) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=is_whole)
     try:
         for row in reader:
             if any(cells := [cell.strip() for cell in row]):

@@ -37,7 +37,9 @@ def ndjson_items(file: File) -> Iterator[Item | Unreadable]:
                 yield Item(source, word or file.label, strokes)
             except WixkbError as error:
                 if is_first and '"drawing"' not in line:
-                    raise WixkbError("it is not a picture, nor ndjson with a whole drawing on each line.") from None
+                    raise WixkbError(
+                        f"it is not a picture, and line {number} is not one whole drawing, as in ndjson."
+                    ) from None
                 yield Unreadable(source, f"{source}: {error}")
             is_first = False
 
@@ -57,7 +59,7 @@ def _record(line: str) -> tuple[str | None, Strokes]:
     try:
         lines = [_points(*stroke) for stroke in record["drawing"]]
     except (TypeError, ValueError, OverflowError):
-        raise WixkbError("a stroke is not [[x, ...], [y, ...]] with as many x as y. Mend the line.") from None
+        raise WixkbError("a stroke is not [[x, ...], [y, ...]], with as many numbers in each. Mend the line.") from None
     return None if word is None else as_label(str(word).strip()), Strokes(lines)
 
 

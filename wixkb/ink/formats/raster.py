@@ -50,6 +50,12 @@ def loaded_page(image: Image.Image) -> Page:
         return image_page(image)
 
 
+def require_pixels_of(content: bytes) -> None:
+    """Raise unless this is a picture within the limit, without decoding it."""
+    with _plain_errors(), _open(content) as image:
+        limits.require_pixels(*image.size)
+
+
 def _decode(content: bytes, page: int) -> Page:
     with _plain_errors(), _open(content) as image:
         if page:
@@ -59,7 +65,8 @@ def _decode(content: bytes, page: int) -> Page:
         # JPEG can be decoded at a half, a quarter or an eighth of its size, for much less work.
         image.draft(None, (image.width * _LEAST_JPEG_SIDE // side or 1, image.height * _LEAST_JPEG_SIDE // side or 1))
         image.load()
-        return replace(image_page(image), scale=side / max(image.size))
+        decoded = image_page(image)
+        return replace(decoded, scale=decoded.scale * side / max(image.size))
 
 
 def _open(content: bytes) -> Image.Image:
@@ -88,5 +95,7 @@ def _plain_errors() -> Iterator[None]:
         yield
     except WixkbError:
         raise
+    except MemoryError:
+        raise WixkbError("there is not enough memory to decode it. Scale it down.") from None
     except Exception as error:  # Pillow's decoders report damage with a dozen types of exception.
         raise WixkbError(damaged(error)) from None

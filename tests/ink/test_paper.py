@@ -1,0 +1,47 @@
+import cv2
+import numpy as np
+import pytest
+from matplotlib.cbook import get_sample_data
+from sklearn.datasets import load_sample_images
+
+from benchmarks.paper import KINDS, photographed, placed
+from tests.ink.pens import HOUSE, SHAPES, likeness
+from wixkb import WixkbError
+from wixkb.ink import split_page, to_drawing
+
+
+def photo(ink, kind):
+    rng = np.random.default_rng(0)
+    cover = placed(ink, KINDS[kind], rng, (450, 600))
+    picture, view = photographed(cover, KINDS[kind], rng)
+    return picture, cv2.warpPerspective(cover, view, cover.shape[::-1]) * 255
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_only_the_drawing_is_left_of_each_kind_of_paper(kind):
+    picture, truth = photo(HOUSE, kind)
+    drawing = to_drawing(picture)
+    assert not drawing.is_photograph
+    assert not drawing.looks_like_sheet
+    assert np.allclose(drawing.box, cv2.boundingRect(np.uint8(truth > 110)), atol=8)
+    assert kind == "hairline" or likeness(drawing.ink, truth) > 0.95
+
+
+@pytest.mark.parametrize("name", SHAPES)
+@pytest.mark.parametrize("kind", ["soft shadow", "ruled", "speckled scan"])
+def test_drawn_lines_dots_and_fills_are_not_taken_for_paper(name, kind):
+    picture, truth = photo(SHAPES[name], kind)
+    assert likeness(to_drawing(picture).ink, truth) > 0.95
+
+
+@pytest.mark.parametrize("kind", ["uneven light", "soft shadow", "ruled", "dim and noisy"])
+def test_a_photo_of_bare_paper_is_blank(kind):
+    picture, _ = photographed(np.zeros((450, 600), np.float32), KINDS[kind], np.random.default_rng(0))
+    with pytest.raises(WixkbError, match="blank"):
+        to_drawing(picture)
+
+
+def test_a_photograph_of_the_world_is_marked_as_one():
+    for picture in (*load_sample_images().images, get_sample_data("grace_hopper.jpg", asfileobj=False)):
+        assert to_drawing(picture).is_photograph
+        assert [drawing.is_photograph for drawing in split_page(picture)] == [True]
