@@ -28,7 +28,7 @@ def ink_level(dark: Pixels, noise: int) -> int:
     top = quantile(counts, 1 - min(20, counts[max(noise, _LEAST_CONTRAST) :].sum() / 4) / dark.size)
     if top < _LEAST_CONTRAST + noise:
         raise WixkbError(BLANK)
-    counts[: max(noise + 1, top // 4)] = 0
+    counts[: max(noise + 1, top // (3 if noise else 4))] = 0
     return full_ink_level(counts)
 
 

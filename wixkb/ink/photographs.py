@@ -28,8 +28,9 @@ def is_photograph(dark: Pixels, surface: Pixels | None, is_even: bool) -> bool:
     if is_even or not 0.11 < toned < 0.2:
         return toned > (0.3 if is_even else 0.11)
     margin = min(broad.shape) // 10
-    if np.mean([*border(is_deep), *border(is_deep[margin:, margin:][: -margin or None, : -margin or None])]) < 0.01:
-        return False  # Paper lies all around it.
+    around = np.concatenate([border(is_deep), border(is_deep[margin : -margin or None, margin : -margin or None])])
+    if around.mean() < 0.01 or share(broad < 0.12 * darkest) > 0.8:
+        return False  # Bare paper lies all around it, or nearly everywhere.
     ink = above(detail, 0.7 * darkest)
     is_rim = morphed(ink, cv2.MORPH_ERODE, 3) < ink
     palest, deepest = (morphed(detail, operation, 9)[is_rim] for operation in (cv2.MORPH_ERODE, cv2.MORPH_DILATE))

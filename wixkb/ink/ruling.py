@@ -101,9 +101,7 @@ def _lines_across(dark: Pixels, noise: int, surface: Pixels | None) -> list[_Lin
     crests = morphed(crests, cv2.MORPH_OPEN, 1, 5)
     if min(height, width) < 40 or cv2.countNonZero(crests) < width:
         return []
-    found = cv2.HoughLines(
-        crests * is_crest, 2, np.pi / 480, width // 5, min_theta=np.pi / 4, max_theta=3 * np.pi / 4
-    )
+    found = cv2.HoughLines(crests * is_crest, 2, np.pi / 480, width // 5, min_theta=np.pi / 4, max_theta=3 * np.pi / 4)
     inside = np.full((1, 1), 255, np.uint8) if surface is None else surface
     columns, along = np.arange(width), (np.arange(dark.shape[1]) + 0.5) / scale - 0.5
     lines: list[_Line] = []
