@@ -170,6 +170,9 @@ def _line_texture(ink: Ink, crowd: Mask) -> tuple[Texture, Mask, Mask] | None:
     leaks = outside[paper].mean() > 0.2
     depth = _distance_from(_open_paper(inked, 0.7 * gap + 1) | (outside & ~leaks))
     zone = _touching(depth > pen + 0.5, crowd)
+    # A small crowd in a much larger busy zone is a knot of details that happen to line up.
+    if crowd.sum() < min(0.07 * size**2, 0.55 * zone.sum()):
+        return None
     rim = _grown(zone, pen + 1) & (depth > 0) & ~zone
     # Lines that nothing fences in are teeth, legs or rain. A broad patch may have a gap in its fence.
     if leaks and (_inked_share(rim & (depth < 2), inked, 1) < 0.93 or zone.sum() < 0.1 * size**2):
