@@ -1,0 +1,52 @@
+"""The API for the scene dictionary."""
+
+from typing import Any
+
+from wixkb.knowledge_base import KnowledgeBase
+from wixkb.scenes import EVERYDAY
+from wixkb.web.calls import Call
+
+
+def summaries(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
+    return {"scenes": [summary._asdict() for summary in kb.scenes.summaries()]}
+
+
+def words(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
+    return {"links": [link._asdict() for link in kb.scenes.words_of(call.text("scene"))]}
+
+
+def identify(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
+    text, scenes = call.text("text"), kb.scenes
+    found = scenes.identify(text)
+    question = scenes.best_question(text) if found else None
+    return found.to_json() | {
+        "senses": {word: [sense._asdict() for sense in senses] for word, senses in scenes.senses(text).items()},
+        "question": question and question._asdict(),
+        **_graph(kb, text),
+    }
+
+
+def see(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
+    page = kb.see(call.picture())
+    labels = [str(seen.label) for seen in page.objects]
+    return page.to_json() | _graph(kb, labels)
+
+
+def learn(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
+    kb.scenes.learn(call.text("scene"), call.text("words"))
+    return {"sightings": 1}
+
+
+def learn_everyday(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
+    return {"sightings": kb.scenes.learn_table(EVERYDAY)}
+
+
+def forget(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
+    return {"forgotten": kb.scenes.forget(call.text("scene"))}
+
+
+def _graph(kb: KnowledgeBase, given: str | list[str]) -> dict[str, Any]:
+    """Return the words as the dictionary read them, and the links around them."""
+    known = kb.scenes.identify(given).words
+    links = kb.scenes.neighbourhood(given, scenes=5, words_each=3) if known else []
+    return {"words": known, "links": [link._asdict() for link in links]}

@@ -1,0 +1,167 @@
+// A sheet to draw on with a mouse, pen, finger or the keyboard, which also takes a picture file.
+import { button, el, fill, svg } from "./dom.js";
+
+const WIDTH = 500, HEIGHT = 450;
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const KEYS = "Arrow keys move the pen; Space lowers and lifts it.";
+
+export class Pad {
+  #strokes = [];
+  #file = null;
+  #pointer = null;
+  #nib = [WIDTH / 2, HEIGHT / 2];
+  #held = new Set();
+  #ink = svg("g");
+  #boxes = svg("g", { class: "boxes" });
+  #nibMark = svg("circle", { class: "nib", r: 7, cx: WIDTH / 2, cy: HEIGHT / 2 });
+  #hint = el("p", { class: "hint" });
+  #sheet; #invitation; #onChange; #tools;
+
+  /** Whether the pen is down. */
+  isDrawing = false;
+  /** Changes whenever the picture is replaced or cleared, so that a late answer can be told from a current one. */
+  edition = 0;
+
+  constructor(host, invitation, onChange) {
+    this.#invitation = invitation;
+    this.#onChange = onChange;
+    this.#sheet = svg("svg", {
+      tabindex: 0,
+      role: "application",
+      "aria-label": `Drawing pad. ${KEYS}`,
+      pointerdown: (event) => this.#pointerDown(event),
+      pointermove: (event) => this.#pointerMove(event),
+      lostpointercapture: () => this.#lift(),
+      keydown: (event) => this.#keyDown(event),
+      keyup: (event) => (this.#held.delete(event.key), this.#showKeys(true)),
+      blur: () => (this.#held.clear(), this.#showKeys(false), this.#pointer === null && this.#lift()),
+    }, this.#ink, this.#boxes, this.#nibMark);
+    const chooser = el("input", { type: "file", hidden: "", change: () => {
+      if (chooser.files.length) this.picture = { file: chooser.files[0] };
+      chooser.value = "";
+    } });
+    this.#tools = [
+      button("Clear", () => { this.picture = null; }, { class: "quiet", title: "Esc" }),
+      button("Undo stroke", () => this.undoStroke(), { class: "quiet", title: "Ctrl+Z" }),
+    ];
+    host.className = "pad";
+    fill(host,
+      el("div", { class: "sheet" }, this.#sheet, this.#hint, el("p", { class: "hint keys" }, KEYS)),
+      el("div", { class: "row" }, this.#tools, button("Open a picture…", () => chooser.click(), { class: "quiet" }), chooser));
+    this.#render();
+  }
+
+  /** `{strokes}`, `{file}` or null: what the API takes. */
+  get picture() {
+    if (this.#file) return { file: this.#file };
+    return this.#strokes.length ? { strokes: structuredClone(this.#strokes) } : null;
+  }
+
+  set picture(picture) {
+    this.#strokes = picture?.strokes ?? [];
+    this.#file = picture?.file ?? null;
+    this.isDrawing = false;
+    this.edition += 1;
+    this.#render();
+    this.#onChange();
+  }
+
+  undoStroke() {
+    this.picture = { strokes: this.#strokes.slice(0, -1) };
+  }
+
+  /** Outline and caption some `[box, caption]` pairs, in the picture's own coordinates. */
+  mark(captions) {
+    const { width, height } = this.#sheet.viewBox.baseVal;
+    const unit = Math.max(width / WIDTH, height / HEIGHT), margin = 5 * unit;
+    fill(this.#boxes, this.#hint.textContent ? [] : captions.map(([[x, y, w, h], caption]) => [
+      svg("rect", { x: x - margin, y: y - margin, width: w + 2 * margin, height: h + 2 * margin, rx: margin }),
+      svg("text", { x: x - margin, y: Math.max(y - 2 * margin, 16 * unit), "font-size": 16 * unit }, caption),
+    ]));
+  }
+
+  #render() {
+    this.#sheet.setAttribute("viewBox", `0 0 ${WIDTH} ${HEIGHT}`);
+    fill(this.#ink, this.#strokes.map((points) => svg("polyline", { points: [points[0], ...points].join(" ") })));
+    fill(this.#boxes);
+    fill(this.#hint, this.#file?.name ?? (this.#strokes.length ? "" : this.#invitation));
+    for (const tool of this.#tools) tool.disabled = !this.#file && !this.#strokes.length;
+    if (this.#file) this.#preview(this.#file);
+  }
+
+  /** Show the file if the browser can. If not, as with a PDF, its name stays. */
+  #preview(file) {
+    const href = URL.createObjectURL(file), image = new Image();
+    image.onerror = () => URL.revokeObjectURL(href);
+    image.onload = () => {
+      if (file !== this.#file) return URL.revokeObjectURL(href);
+      const { naturalWidth: width, naturalHeight: height } = image;
+      this.#sheet.setAttribute("viewBox", `0 0 ${width} ${height}`);
+      fill(this.#ink, svg("image", { href, width, height, load: () => URL.revokeObjectURL(href) }));
+      fill(this.#hint);
+    };
+    image.src = href;
+  }
+
+  #lower(point) {
+    this.#strokes.push([point]);
+    this.isDrawing = true;
+    this.#render();
+  }
+
+  #extend(points) {
+    const stroke = this.#strokes.at(-1);
+    stroke.push(...points);
+    this.#ink.lastChild.setAttribute("points", stroke.join(" "));
+    this.#onChange();
+  }
+
+  #lift() {
+    this.#pointer = null;
+    if (!this.isDrawing) return;
+    this.isDrawing = false;
+    this.#onChange();
+  }
+
+  #place(event) {
+    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.#sheet.getScreenCTM().inverse());
+    return [Math.round(x * 10) / 10, Math.round(y * 10) / 10];
+  }
+
+  #pointerDown(event) {
+    if (event.button !== 0 || this.#pointer !== null) return;
+    if (this.#file) this.picture = null;
+    this.#pointer = event.pointerId;
+    this.#sheet.setPointerCapture(event.pointerId);
+    this.#showKeys(false);
+    this.#lower(this.#place(event));
+  }
+
+  #pointerMove(event) {
+    if (event.pointerId !== this.#pointer || !this.isDrawing) return;
+    const between = event.getCoalescedEvents?.() ?? [];
+    this.#extend((between.length ? between : [event]).map((each) => this.#place(each)));
+  }
+
+  #keyDown(event) {
+    if (event.altKey || event.ctrlKey || event.metaKey || !(event.key in ARROWS || event.key === " ")) return;
+    event.preventDefault();
+    this.#showKeys(true);
+    if (this.#file) this.picture = null;
+    if (event.key === " ") return event.repeat || (this.isDrawing ? this.#lift() : this.#lower(this.#nib));
+    this.#held.add(event.key);
+    const step = event.shiftKey ? 3 : 15;
+    this.#nib = [WIDTH, HEIGHT].map((side, axis) => {
+      const direction = [...this.#held].reduce((sum, key) => sum + ARROWS[key][axis], 0);
+      return Math.min(side, Math.max(0, this.#nib[axis] + step * direction));
+    });
+    this.#nibMark.setAttribute("cx", this.#nib[0]);
+    this.#nibMark.setAttribute("cy", this.#nib[1]);
+    if (this.isDrawing) this.#extend([this.#nib]);
+  }
+
+  #showKeys(isWanted) {
+    const isUsingKeys = this.#sheet.matches(":focus-visible") || this.#held.size > 0;
+    this.#sheet.parentNode.classList.toggle("by-keyboard", isWanted && isUsingKeys);
+  }
+}
