@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from wixkb.ink import to_drawing
@@ -14,13 +15,18 @@ _LONGEST_NAME = 255
 
 
 def warm_up(kb: KnowledgeBase) -> None:
-    """Load or compile the kernels of teaching and explaining, and build `kb`'s recogniser, by using them."""
+    """Do now what would otherwise delay the first stroke: load the kernels, and build `kb`'s recogniser."""
+    _load_kernels()
+    if kb.memory().pools:
+        kb.classify(samples.drawings(["fish"], each=1)[0])
+
+
+@cache
+def _load_kernels() -> None:
     pictures, labels = samples.drawings(["house", "fish"], each=4)
     with KnowledgeBase() as scratch:
         scratch.learn(pictures[1:], labels[1:])
         scratch.explain(pictures[0]).to_json()
-    if kb.memory().pools:
-        kb.classify(pictures[:1])
 
 
 def classify(kb: KnowledgeBase, call: Call) -> dict[str, Any]:

@@ -43,6 +43,7 @@ def http_server(app: ASGIApp) -> uvicorn.Server:
         log_config=None,
         proxy_headers=False,
         h11_max_incomplete_event_size=_LONGEST_REQUEST_HEAD,
+        timeout_keep_alive=75,  # Longer than clients keep theirs, or one may send just as the server hangs up.
         timeout_graceful_shutdown=_SECONDS_TO_FINISH,
     )
     return uvicorn.Server(config)

@@ -44,7 +44,7 @@ function render(explanation, { picture, against }) {
       alt: `The drawing beside a “${standing.label}”. Parts with the same number correspond.`,
     }),
     el("p", {}, isContrast ? contrast : comparison),
-    muted("Matching parts share a number; dashed parts have no match.", !isContrast && " Yellow counted most."),
+    muted("Numbered parts match; dashed ones do not.", !isContrast && " The yellow part counted most."),
     el("details", {}, el("summary", {}, "Part by part, and the score"),
       [verdict, isContrast ? comparison : contrast].filter(Boolean).map((paragraph) => el("p", {}, paragraph)),
       table(["mark", "finding"], [...standing.correspondences, ...standing.differences].map(({ mark, text }) => [String(mark ?? ""), text])),
