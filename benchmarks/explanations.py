@@ -57,10 +57,10 @@ def patch(ink: Ink, pixels: NDArray[np.int64], amount: float, random: np.random.
 
 def trial(kb: wixkb.KnowledgeBase, ink: Ink, random: np.random.Generator) -> Trial:
     kb.classify([Drawing(ink)])
-    start = time.perf_counter()
+    start = time.process_time()
     explanation = kb.explain(Drawing(ink))
     explanation.to_json(), explanation.svg
-    milliseconds = 1000 * (time.perf_counter() - start)
+    milliseconds = 1000 * (time.process_time() - start)
     memory, account = kb.memory(), explanation.winner.account
     decided = memory.recognizer.judge([memory.settings.case_of(ink)]).scores.max()
     error = abs(sum(each.score for each in explanation.contributions) - decided)
@@ -101,7 +101,7 @@ def summary(done: list[Trial]) -> str:
 
 def main() -> None:
     columns = "beats one control | beats the controls' mean | drop | control's drop | ink erased | largest error"
-    print(f"| task | {columns} | median ms |\n{'|---' * 8}|")
+    print(f"| task | {columns} | median CPU ms |\n{'|---' * 8}|")
     for task in sys.argv[1:] or TASKS:
         print(f"| {task} | {summary(trials(task))} |", flush=True)
 

@@ -25,6 +25,7 @@ FACE = [ring(60, 60, 55), ring(53, 35, 1), ring(67, 35, 1), ring(60, 60, 35)[4:1
         ([[(10, 110), (110, 10)]], {"long slanting stroke"}),
         ([ring(60, 60, 50)[:39]], {"large round nearly closed loop"}),
         ([ring(60, 60, 50)[9:31]], {"long curve (open to the right)"}),
+        ([[(10, 10), (60, 35), (110, 10)]], {"long bent line (open upwards)"}),
         (HOUSE, {"large rectangular closed loop at the bottom", "triangular closed loop at the top"}),
         (
             FACE,

@@ -96,7 +96,8 @@ def _stroke_traits(line: Line, size: float) -> Traits:
         return traits | {"direction": _direction(chord)} | ({"form": "bowed"} if bulge > 0.12 * span else {})
     if run > 2.5 * span or other_way > 0.35 * bulge:
         return traits | {"kind": "winding line" if other_way > 0.35 * bulge else "curl"}
-    traits["kind"] = "curve"
+    legs = cv2.approxPolyDP(line.astype(np.float32), 0.17 * bulge, False)
+    traits["kind"] = "bent line" if len(legs) == 3 else "curve"
     x, y = -across * np.sign(offsets.mean())
     if max(abs(x), abs(y)) > 0.82:
         traits["opening"] = _OPENINGS[round(np.arctan2(y, x) / (np.pi / 2)) % 4]
