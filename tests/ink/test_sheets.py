@@ -27,6 +27,12 @@ def test_one_drawing_is_not_split(name):
     assert likeness(drawing.ink, SHAPES[name]) == 1
 
 
+def test_a_symbol_of_two_like_halves_stays_whole():
+    half = drawn([[(10, 100), (86, 100)], [(86, 55), (86, 145)]])
+    drawings = split_page(np.tile(np.pad(np.maximum(half, half[:, ::-1]), 30), (2, 5)))
+    assert [drawing.box[2] for drawing in drawings] == [pytest.approx(186, abs=2)] * 10
+
+
 def test_a_dotted_ring_is_not_taken_for_a_sheet():
     dots = [(round(100 + 90 * np.cos(turn)), round(100 + 90 * np.sin(turn)), 4) for turn in np.arange(12) * np.pi / 6]
     drawing = to_drawing(cv2.resize(drawn(discs=dots), (600, 600)))

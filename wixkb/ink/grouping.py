@@ -17,7 +17,7 @@ Numbers = NDArray[np.intp]
 """For each box, the number of its group, counted from 0."""
 
 _FEWEST_ON_A_SHEET = 5
-_MOST_STAGES = 60
+_MOST_STAGES = 10
 
 
 def groups_in_reading_order(parts: Parts, chosen: Choice) -> list[Choice]:
@@ -53,7 +53,7 @@ def _are_many_drawings(parts: Parts, groups: list[Choice]) -> bool:
     is_dash = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) < 0.2 * sizes
     if is_alike.sum() < _FEWEST_ON_A_SHEET or is_dash[is_alike].mean() > 0.5:
         return False
-    return parts.pen_width(np.any(groups, axis=0)) < 0.4 * _typical(sizes)
+    return bool(parts.pen_width(np.any(groups, axis=0)) < 0.4 * _typical(sizes))
 
 
 def _frame(parts: Parts, chosen: Choice) -> Choice | None:
@@ -89,35 +89,38 @@ def _scale(boxes: Boxes) -> tuple[float, float]:
     """Return the typical size of a drawing, and the typical gap between a drawing and its nearest neighbour."""
     mark_size = _typical(_sizes(boxes))
     links = _spanning_links(boxes)
-    lengths = np.array([0.0, *(length for length, _, _ in links), np.inf])
-    jumps = np.log((lengths[1:] + 0.06 * mark_size) / (lengths[:-1] + 0.06 * mark_size))
+    lengths = np.array([0.0, *(length for length, _, _ in links), np.inf]) / mark_size
+    jumps = np.log((lengths[1:] + 0.06) / (lengths[:-1] + 0.06))
     stages = set(np.argsort(-jumps, kind="stable")[:_MOST_STAGES].tolist())
     numbers = np.arange(len(boxes))
-    best_score, best = -np.inf, boxes
+    candidates = []
     for stage in range(len(boxes)):
         if stage:
             numbers[numbers == numbers[links[stage - 1][1]]] = numbers[links[stage - 1][2]]
         if stage in stages:
             drawings = _united(boxes, np.unique(numbers, return_inverse=True)[1])
-            separation = min(jumps[stage], 1.2 if len(drawings) > 1 else 0.3)
-            score = separation - _oddness(drawings) - lengths[stage] / mark_size
-            if score > best_score:
-                best_score, best = score, drawings
-    sizes = _sizes(best)
-    size = _typical(sizes)
-    large = best[sizes > 0.5 * size]
-    if len(large) == 1:
-        return size, size
-    return size, float(np.median([np.partition(gaps(large, box), 1)[1] for box in large]))
+            size = _typical(_sizes(drawings))
+            large = drawings[_sizes(drawings) > 0.5 * size]
+            spacing = (
+                float(np.median([np.partition(gaps(large, box), 1)[1] for box in large])) if large[1:].size else size
+            )
+            candidates.append((_log_odds(drawings, spacing, lengths[stage], jumps[stage]), size, spacing))
+    return max(candidates)[1:]
 
 
-def _oddness(drawings: Boxes) -> float:
-    """Drawings on one page tend to be of like size, and about as tall as they are wide."""
-    sides = drawings[:, 2:] - drawings[:, :2]
-    sizes = sides.max(axis=1)
-    spread = np.average(np.abs(np.log(sizes / _typical(sizes))), weights=np.sqrt(sizes))
-    elongation = np.average(np.log(sizes / sides.min(axis=1)), weights=sizes)
-    return float(1.5 * spread + 0.7 * elongation)
+def _log_odds(drawings: Boxes, spacing: float, widest_gap: float, jump: float) -> float:
+    """Score one stage of joining, after which the next gap is wider by `jump`, a logarithm.
+
+    Drawings are of like size, compact, and much further from each other than their own strokes are. The weights are
+    fitted to generated sheets of digits, letters, sketches and circuit symbols.
+    """
+    sizes, size = _sizes(drawings), _typical(_sizes(drawings))
+    spread = np.average(np.abs(np.log(sizes / size)), weights=np.sqrt(sizes))
+    aspects = sizes / (drawings[:, 2:] - drawings[:, :2]).min(axis=1)
+    elongation = np.average(np.log(aspects.clip(2, 5) / 2), weights=sizes)
+    crowding = -np.log(np.clip(spacing / size, 0.05, 0.6) / 0.6)
+    separation = 2.3 * min(jump, 1.5) - 5.6 * crowding + 1.7 * np.log(len(drawings)) if len(drawings) > 1 else -2.2
+    return float(separation - widest_gap - 5.6 * spread - 1.4 * elongation)
 
 
 def _spanning_links(boxes: Boxes) -> list[tuple[float, int, int]]:
