@@ -3,6 +3,7 @@
 Run as `python -m benchmarks.sparql [DIGITS_PER_CLASS]`.
 """
 
+import gc
 import os
 import signal
 import subprocess
@@ -12,6 +13,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import psutil
 import rdflib
 from PIL import Image
 
@@ -21,8 +23,8 @@ from wixkb.cases.nodes import PREFIXES
 from wixkb.scenes import EVERYDAY
 from wixkb.store.cookbook import recipes
 
-PATIENCE = 10
-"""Seconds that rdflib has for one query. Beyond them, the ratio is a lower bound."""
+PATIENCE = 8
+"""Processor seconds that rdflib has for one query. Beyond them, the ratio is a lower bound."""
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:
@@ -51,23 +53,34 @@ def give_up(*_: object) -> None:
     raise KeyboardInterrupt  # rdflib swallows ordinary exceptions inside filters.
 
 
+def cpu_seconds(work: Callable[[], object]) -> float:
+    """Return the processor time of one run, the query worker's included, over at least a second's worth of runs."""
+    children = psutil.Process().children()
+
+    def used() -> float:
+        return time.process_time() + sum(sum(child.cpu_times()[:2]) for child in children)
+
+    start, runs = used(), 0
+    while used() - start < 1:
+        work()
+        runs += 1
+    return (used() - start) / runs
+
+
 def compare(kb: KnowledgeBase, dataset: rdflib.Dataset, query: str) -> str:
-    rows = kb.query(query)
-    ours, theirs = seconds(lambda: kb.query(query), 9), []
-    signal.signal(signal.SIGALRM, give_up)
-    signal.alarm(PATIENCE)
+    rows, theirs = kb.query(query), []
+    ours = cpu_seconds(lambda: kb.query(query))
+    line = f"{len(rows):6} rows {ours * 1000:8.1f} ms   rdflib"
+    signal.signal(signal.SIGPROF, give_up)
+    signal.setitimer(signal.ITIMER_PROF, PATIENCE)
     try:
-        peer = seconds(lambda: theirs.extend(dataset.query(query, initNs=PREFIXES)))
+        peer = cpu_seconds(lambda: theirs.append(list(dataset.query(query, initNs=PREFIXES))))
     except KeyboardInterrupt:
-        return f"{len(rows):6} rows {ours * 1000:8.1f} ms   rdflib over {PATIENCE} s   over {PATIENCE / ours:.0f} times"
+        return f"{line} over {PATIENCE} s   over {PATIENCE / ours:.0f} times"
     finally:
-        signal.alarm(0)
-    if peer < 1:
-        peer = seconds(lambda: list(dataset.query(query, initNs=PREFIXES)), 9)
-    agreement = "" if sorted(map(tuple, rows)) == sorted(map(tuple, theirs)) else "   THE ANSWERS DIFFER"
-    return (
-        f"{len(rows):6} rows {ours * 1000:8.1f} ms   rdflib {peer * 1000:8.0f} ms   {peer / ours:.0f} times{agreement}"
-    )
+        signal.setitimer(signal.ITIMER_PROF, 0)
+    agreement = "" if sorted(map(tuple, rows)) == sorted(map(tuple, theirs[0])) else "   THE ANSWERS DIFFER"
+    return f"{line} {peer * 1000:8.0f} ms   {peer / ours:.0f} times{agreement}"
 
 
 def main(per_class: int = 500) -> None:
@@ -101,6 +114,7 @@ def main(per_class: int = 500) -> None:
         with KnowledgeBase(path) as kb:
             dataset = same_data_in_rdflib(kb)
             dataset.query("ASK {}")  # Its parser is built on first use.
+            gc.freeze()  # Or both sides would pay for sweeps through rdflib's million triples.
             for name, recipe in recipes().items():
                 print(f"{name:18} {compare(kb, dataset, recipe.query)}", flush=True)
 

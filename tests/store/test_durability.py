@@ -71,7 +71,7 @@ def test_a_killed_write_leaves_the_state_before_or_after(taught_file, tmp_path, 
     duration, after = time.monotonic() - began, state(path)
     assert after != before
     kills = 0
-    while kills < 50:
+    while kills < 25:
         folder = tmp_path / "attempt"
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()

@@ -19,6 +19,7 @@ def test_the_four_forms(kb):
     ann, likes = rdflib.URIRef("urn:wixkb:term:Ann"), rdflib.URIRef("urn:wixkb:term:likes")
     (row,) = kb.query("SELECT ?who ?what ?none { ?who :likes ?what }")
     assert (row.who, row["what"], row[2]) == (ann, rdflib.Literal("tea"), None)
+    assert values(kb, "SELECT * { ?who :likes ?drink }") == [(":Ann", "tea")]
     assert (kb.query("ASK { :Ann :likes ?x }"), kb.query("ASK { :Bob :likes ?x }")) == (True, False)
     for query in ("CONSTRUCT WHERE { ?s :likes ?o }", "DESCRIBE :Ann"):
         assert set(kb.query(query)) == {(ann, likes, rdflib.Literal("tea"))}

@@ -1,5 +1,6 @@
 """Querying, importing and exporting, and single facts."""
 
+import re
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -68,13 +69,10 @@ def cookbook(name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="
     """
     from wixkb.store.cookbook import recipes
 
-    known = recipes()
     if name is None:
-        print_table(["name", "question"], [(key, recipe.title) for key, recipe in known.items()])
-    elif name in known:
-        print(known[name].query, end="")
+        print_table(["name", "question"], [(key, recipe.title) for key, recipe in recipes().items()])
     else:
-        raise WixkbError(f"The cookbook has no query {name!r}. It has {', '.join(known)}.")
+        print(_recipe_text(name), end="")
 
 
 def import_(
@@ -163,10 +161,17 @@ def list_facts(
 
 def _query_text(argument: str) -> str:
     from wixkb.cases.sexpr import read_text
-    from wixkb.store.cookbook import recipes
 
     if argument == "-":
         return sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
     if argument.lower().endswith((".rq", ".sparql")) and "{" not in argument:
         return read_text(argument)
-    return recipe.query if (recipe := recipes().get(argument)) else argument
+    return _recipe_text(argument) if re.fullmatch(r"[\w-]+", argument) else argument
+
+
+def _recipe_text(name: str) -> str:
+    from wixkb.store.cookbook import recipes
+
+    if name not in (known := recipes()):
+        raise WixkbError(f"The cookbook has no query {name!r}. It has {', '.join(known)}.")
+    return known[name].query

@@ -72,6 +72,8 @@ class Queries:
             if "refused" in header:
                 raise WixkbError(header["refused"])
             if "broken" not in header:
+                if header["kind"] == "rows" and rows_format == "json":
+                    body = _with_columns_as_written(body, query)
                 return QueryResponse(header["kind"], header["media_type"], body)
             shutil.rmtree(snapshot, ignore_errors=True)  # It was damaged, or another process has just replaced it.
         raise WixkbError(f"The query index cannot be read ({header['broken']}). Check the disk, then try again.")
@@ -99,6 +101,17 @@ class Queries:
                 worker.stop()
             return worker
         return _Worker()
+
+
+def _with_columns_as_written(body: bytes, query: str) -> bytes:
+    """Put the variables of `SELECT *` in the query's order. pyoxigraph would give ?o ?p ?s."""
+    select = re.search(r"(?i)\bselect\s*(?:distinct|reduced)?\s*([*?$(])", query)
+    if select is None or select[1] != "*":
+        return body
+    start, end = body.index(b"["), body.index(b"]") + 1
+    written = {name: place for place, name in enumerate(dict.fromkeys(re.findall(r"[?$](\w+)", query)))}
+    names = sorted(json.loads(body[start:end]), key=lambda name: written.get(name, len(written)))
+    return body[:start] + json.dumps(names).encode() + body[end:]
 
 
 def _names_fragments(query: str) -> bool:
