@@ -46,13 +46,15 @@ def test_sparqlstore_works_unchanged(taught):
     graph = rdflib.Graph(store)
     assert [str(row.label) for row in graph.query(LABELS)] == ["boat", "fish", "star"]
     assert len(list(graph.subjects(rdflib.RDF.type, WIX.Example))) == len(graph.query(EXAMPLES)) == 9
+    assert list(rdflib.Graph(store, rdflib.URIRef("urn:cats")).objects()) == [rdflib.Literal("miaow")]
     assert rdflib.URIRef("urn:dogs") in set(store.contexts())
 
 
 def test_the_protocol_chooses_graphs_and_refuses_updates(empty):
     empty.post("api/import?name=pets.trig", content=PETS)
     named = {"query": "SELECT ?said { GRAPH ?g { ?who <urn:says> ?said } }", "named-graph-uri": "urn:dogs"}
-    assert "FROM NAMED" in empty.post("sparql", data=named).json()["error"]
+    assert empty.post("sparql", data=named, headers={"Accept": "text/csv"}).text.split() == ["said", "woof"]
+    assert empty.post("sparql", data={**named, "named-graph-uri": "not an IRI"}).status_code == 400
     for form in ({"update": "CLEAR ALL"}, {"query": "CLEAR ALL"}, {"query": ["ASK {}", "ASK {}"]}, {}):
         assert empty.post("sparql", data=form).status_code == 400
     update = {"Content-Type": "application/sparql-update"}

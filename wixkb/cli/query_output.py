@@ -29,7 +29,7 @@ def show(response: QueryResponse, style: str) -> None:
     if style == "table":
         _show_table(response)
     else:
-        body = _for_spreadsheets(response) if style == "csv" else response.body
+        body = for_spreadsheets(response) if style == "csv" else response.body
         sys.stdout.buffer.write(body if body.endswith(b"\n") else body + b"\n")
 
 
@@ -61,7 +61,7 @@ def _cell(cell: dict[str, Any]) -> str:
     return f"_:{value}" if cell["type"] == "bnode" else str(value)
 
 
-def _for_spreadsheets(response: QueryResponse) -> bytes:
+def for_spreadsheets(response: QueryResponse) -> bytes:
     """Return CSV in which no cell would run as a formula."""
     if response.kind == "graph":
         triples = (quad.triple for quad in parse(response.body, RdfFormat.N_TRIPLES))

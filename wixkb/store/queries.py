@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 import weakref
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -52,19 +53,28 @@ class Queries:
         graph_format: GraphFormat = "ttl",
         infer: bool = True,
         fragments: bool = False,
+        default_graphs: Sequence[str] = (),
+        named_graphs: Sequence[str] = (),
         timeout: float = DEFAULT_SECONDS,
         progress: Progress = silent,
     ) -> QueryResponse:
         """Return the answer to a query. `timeout` is in seconds, and leaves out the time taken to update the index.
 
         Edge fragments multiply the triples several times over, so a query sees them only if it names one of their
-        terms or asks for `fragments`.
+        terms or asks for `fragments`. Graphs given by IRI replace the query's own FROM and FROM NAMED.
         """
         if not 0 < timeout <= MAX_SECONDS:
             raise WixkbError(f"The time limit is {timeout}. Give a number of seconds above 0, up to {MAX_SECONDS:,}.")
         if len(query) > MAX_QUERY_CHARACTERS:
             raise WixkbError(f"The query has over {MAX_QUERY_CHARACTERS:,} characters. Import the data in it instead.")
-        request = {"query": query, "prefixes": PREFIXES, "rows_format": rows_format, "graph_format": graph_format}
+        request: dict[str, Any] = {
+            "query": query,
+            "prefixes": PREFIXES,
+            "rows_format": rows_format,
+            "graph_format": graph_format,
+        }
+        if default_graphs or named_graphs:
+            request["dataset"] = {"default_graph": list(default_graphs), "named_graphs": list(named_graphs)}
         scope = Scope(infer, fragments or _names_fragments(query))
         for _ in range(_ATTEMPTS):
             snapshot = self._index.snapshot(scope, progress)

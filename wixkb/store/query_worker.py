@@ -13,7 +13,7 @@ import sys
 from functools import lru_cache
 from typing import Any
 
-from pyoxigraph import QueryBoolean, QueryResultsFormat, QueryTriples, RdfFormat, Store, serialize
+from pyoxigraph import NamedNode, QueryBoolean, QueryResultsFormat, QueryTriples, RdfFormat, Store, serialize
 
 MAX_RESULT_BYTES = 1_000_000_000
 
@@ -64,7 +64,13 @@ def _reply(request: dict[str, Any]) -> tuple[dict[str, str], bytes]:
 
 
 def _answer(request: dict[str, Any]) -> tuple[dict[str, str], bytes]:
-    results = _index(request["index"]).query(request["query"], prefixes=request["prefixes"])
+    try:
+        dataset: dict[str, Any] = {
+            role: list(map(NamedNode, iris)) for role, iris in request.get("dataset", {}).items()
+        }
+    except (TypeError, ValueError) as error:
+        raise RefusedError(f"A graph's name is not an IRI ({error}). Give it whole, with no angle brackets.") from None
+    results = _index(request["index"]).query(request["query"], prefixes=request["prefixes"], **dataset)
     output = _Results()
     if isinstance(results, QueryTriples):
         syntax = RdfFormat.from_extension(request["graph_format"])

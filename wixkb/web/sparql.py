@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from wixkb.cases.nodes import PREFIXES
-from wixkb.cli.query_output import _for_spreadsheets
+from wixkb.cli.query_output import for_spreadsheets
 from wixkb.errors import WixkbError
 from wixkb.knowledge_base import KnowledgeBase
 from wixkb.store.cookbook import recipes
@@ -48,19 +48,19 @@ def answer(kb: KnowledgeBase, call: Call) -> Response:
         raise WixkbError("This endpoint only answers queries. Change the knowledge base through /api/import.")
     if len(call.parameters.getlist("query")) != 1:
         raise WixkbError("Give exactly one SPARQL query, as the parameter 'query'.")
-    if "default-graph-uri" in call.parameters or "named-graph-uri" in call.parameters:
-        raise WixkbError("Graphs cannot be given as parameters. Name them in the query, with FROM or FROM NAMED.")
     accept = call.headers.get("accept", "")
     rows_format = preferred(accept, _ROWS)
     response = kb.query_response(
         call.text("query"),
         rows_format=rows_format,
         graph_format=preferred(accept, _GRAPHS),
+        default_graphs=call.parameters.getlist("default-graph-uri"),
+        named_graphs=call.parameters.getlist("named-graph-uri"),
         infer=call.flag("infer", True),
         fragments=call.flag("fragments", False),
         timeout=min(call.number("timeout", int(DEFAULT_SECONDS)), LONGEST_SECONDS),
     )
-    body = _for_spreadsheets(response) if response.kind == "rows" and rows_format == "csv" else response.body
+    body = for_spreadsheets(response) if response.kind == "rows" and rows_format == "csv" else response.body
     return Response(body, headers={"Vary": "Accept"}, media_type=response.media_type)
 
 
