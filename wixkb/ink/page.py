@@ -55,6 +55,8 @@ def array_page(values: ArrayLike) -> Page:
     if array.ndim == 2:
         return Page(_eight_bit(array))
     colour = _eight_bit(array[..., 0] if array.shape[2] == 2 else array[..., :3])
+    if colour.ndim == 3 and _is_grey(colour[::16, ::16]) and _is_grey(colour):
+        colour = colour[..., 0].copy()
     return Page(colour if array.shape[2] == 3 else _without_transparency(colour, _eight_bit(array[..., -1])))
 
 
@@ -101,6 +103,10 @@ def _points(line: ArrayLike) -> NDArray[np.float64]:
     if points.size and (points.ndim != 2 or points.shape[1] < 2):
         raise WixkbError(f"a stroke has shape {points.shape}. Give each stroke as a list of (x, y) points.")
     return points[:, :2] if points.size else np.empty((0, 2))
+
+
+def _is_grey(colour: Pixels) -> bool:
+    return np.array_equal(colour[..., 0], colour[..., 1]) and np.array_equal(colour[..., 1], colour[..., 2])
 
 
 def _eight_bit(array: NDArray) -> Pixels:
