@@ -109,6 +109,7 @@ def one_drawing(parts: Parts, chosen: Choice) -> Choice:
         size = (bounds[2:] - bounds[:2]).max()
         is_simple = parts.areas[kept].sum() / pen < 2.5 * size
         reach = np.where(sizes > 0.1 * size, 0.5, 0.25) if not is_simple else np.full(len(sizes), 0.9)
+        reach[(sizes > 0.1 * size) & (parts.areas < 0.6 * sizes**2)] = 1.5  # A stroke, not a blot or a punched hole.
         reach[(parts.areas < 0.15 * pen**2) & (sizes < 0.05 * size)] = 0.02
         joining = chosen & ~kept & (gaps(parts.boxes, bounds) <= reach * size)
         if not joining.any():

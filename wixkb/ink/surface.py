@@ -42,7 +42,7 @@ def _materials(small: Pixels, is_digital: bool) -> Iterator[Pixels]:
     light = np.median(small[grey >= np.quantile(grey[::2, ::2], 0.92)], axis=0)
     yield _coloured_like(small, light, _SHADOW_RATIO)
     if not is_digital:
-        yield _coloured_like(small, light, 2 * _SHADOW_RATIO)
+        yield from (_coloured_like(small, light, deeper * _SHADOW_RATIO) for deeper in (1.25, 2))
         steps = np.atleast_3d(morphed(small, cv2.MORPH_GRADIENT, 3))
         is_smooth = np.maximum.reduce(list(np.moveaxis(steps, 2, 0))) < 0.13 * grey + 3
         smooth = morphed(is_smooth.view(np.uint8), cv2.MORPH_OPEN, 3)
@@ -73,7 +73,7 @@ def _four_sided(material: Pixels, least_share: float) -> Pixels | None:
     hull = cv2.convexHull(outline)
     surface: Pixels = cv2.fillConvexPoly(np.zeros_like(material), hull, 255)
     inside = surface > 0
-    if not least_share < inside.mean() < 0.99 or cv2.contourArea(outline) < 0.93 * cv2.contourArea(hull):
+    if not least_share < inside.mean() < 0.99 or cv2.contourArea(outline) < 0.96 * cv2.contourArea(hull):
         return None
     corners = cv2.approxPolyDP(hull, 0.012 * cv2.arcLength(hull, True), True)[:, 0]
     in_view = ((corners > 1) & (corners < np.array(material.shape[::-1]) - 2)).all(axis=1)
@@ -114,7 +114,7 @@ def _was_drawn_on(grey: Pixels, surface: Pixels, is_digital: bool) -> bool:
         return not is_shadow and at_rim.sum() <= 0.03 * is_strong.sum()
     x, y, width, height = cv2.boundingRect(surface)
     margins = np.array([x, y, surface.shape[1] - x - width, surface.shape[0] - y - height])
-    is_frame = is_digital or margins.max() <= 1.3 * margins.min() + 2
+    is_frame = is_digital or (margins.max() <= 1.3 * margins.min() + 2 and abs(around - level) > 0.45 * strongest)
     usual = resized(cv2.medianBlur(reduced(grey, _SIDE), 41), grey.shape)
     pen = pen_width(above(cv2.absdiff(grey, usual) * inner, 0.6 * strongest))
     return not is_frame or np.median(margins) / max(surface.shape) > min(2 * pen / max(grey.shape), 0.13)
