@@ -1,10 +1,10 @@
 """How hot loops are compiled, and spread over the machine's cores."""
 
 import logging
-import os
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ContextDecorator
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
@@ -22,7 +22,11 @@ def kernel(function: Function) -> Function:
 
     Kernels that call each other belong in one module: the cache does not notice edits to another file.
     """
-    options = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz", "arcp"}}
+    options: dict[str, Any] = {
+        "nogil": True,
+        "error_model": "numpy",
+        "fastmath": {"reassoc", "contract", "nsz", "arcp"},
+    }
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
@@ -31,7 +35,7 @@ def kernel(function: Function) -> Function:
 
 def core_count() -> int:
     """Return how many threads to use: every core, unless `NUMBA_NUM_THREADS` says fewer."""
-    return int(os.environ.get("NUMBA_NUM_THREADS", 0)) or numba.config.NUMBA_DEFAULT_NUM_THREADS
+    return int(vars(numba.config)["NUMBA_NUM_THREADS"])
 
 
 def on_all_cores(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:
@@ -39,12 +43,15 @@ def on_all_cores(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Res
     jobs = list(jobs)
     if len(jobs) < 2 or core_count() == 1:
         return [work(job) for job in jobs]
-    with _single_threaded_blas, ThreadPoolExecutor(core_count()) as threads:
+    with single_threaded_blas, ThreadPoolExecutor(core_count()) as threads:
         return list(threads.map(work, jobs))
 
 
-class _SingleThreadedBlas:
-    """Keeps BLAS from starting threads on top of ours. The limit is global, so the last caller to leave lifts it."""
+class _SingleThreadedBlas(ContextDecorator):
+    """Keeps BLAS from starting threads, which on our small matrices spin for longer than they work.
+
+    The limit is global, so the last caller to leave lifts it.
+    """
 
     def __init__(self) -> None:
         self._lock, self._callers = threading.Lock(), 0
@@ -66,7 +73,7 @@ class _SingleThreadedBlas:
                 self._limit.restore_original_limits()
 
 
-_single_threaded_blas = _SingleThreadedBlas()
+single_threaded_blas = _SingleThreadedBlas()
 
 
 class _FirstCompilation(event.Listener):

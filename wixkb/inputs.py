@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from numbers import Integral
 from pathlib import Path, PurePath
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -44,7 +44,7 @@ def read_subjects(
     split: bool = False,
     per_class: int | None = None,
     label: str | None = None,
-    vocabulary: str | os.PathLike[str] | None = None,
+    vocabulary: Path | None = None,
 ) -> Iterator[Subject | Unreadable]:
     """Stream the drawings and descriptions in files, folders, archives and data sets."""
     for found in read_inputs(paths, split=split, other_suffixes=DESCRIPTION_SUFFIXES, per_class=per_class, label=label):
@@ -64,13 +64,13 @@ def as_subjects(given: Given | Iterable[Given]) -> list[Subject]:
     """Return a subject for each picture or case, or for all that a folder or data set holds if that alone is given."""
     if isinstance(given, str | os.PathLike):
         return [readable(subject) for subject in read_subjects([given])]
-    things = list(given) if _is_several(given) else [given]  # type: ignore[arg-type]
+    things: list[Any] = list(given) if _is_several(given) else [given]  # type: ignore[arg-type]
     descriptions = [_description(thing) for thing in things]
     drawings = iter(to_drawings([thing for thing, found in zip(things, descriptions, strict=True) if found is None]))
     return [found or next(drawings) for found in descriptions]
 
 
-def one_subject(given: Given, vocabulary: str | os.PathLike[str] | None = None) -> Subject:
+def one_subject(given: Given, vocabulary: Path | None = None) -> Subject:
     is_path = isinstance(given, str | os.PathLike)
     subjects = [*map(readable, read_subjects([given], vocabulary=vocabulary))] if is_path else as_subjects([given])  # type: ignore[list-item]
     if len(subjects) != 1:

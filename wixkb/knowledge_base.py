@@ -13,6 +13,7 @@ from wixkb.analogy.pool import GeneralizationPool
 from wixkb.analogy.rules import RulesSource
 from wixkb.cases import Case
 from wixkb.cases.descriptions import VocabularySource
+from wixkb.compiled import single_threaded_blas
 from wixkb.errors import WixkbError
 from wixkb.ink import Drawing, Picture, split_page
 from wixkb.inputs import Given, Subject, as_subjects, content_of, labels_for, one_subject, source_name, teaching_problem
@@ -100,7 +101,7 @@ class KnowledgeBase:
         )
         with self.database.writing() as connection:
             lesson = example_table.add_examples(connection, taught)
-            for kind in {kind_of(content_of(subject)) for subject in subjects}:
+            for kind in {kind_of(content_of(subject)) for subject in subjects} or KINDS:
                 self._learn(
                     connection, kind, lesson.added, fixed, all(isinstance(each, int) for each in given), progress
                 )
@@ -177,8 +178,9 @@ class KnowledgeBase:
         for answers in self._workers.map(_classify, {kind: self.memory(kind) for kind in KINDS}, jobs()):
             for subject, answer in zip(waiting.pop(0), answers, strict=True):
                 is_photograph = isinstance(subject, Drawing) and subject.is_photograph
-                yield subject, replace(answer, unsure=True) if is_photograph else answer
+                yield subject, replace(answer, confidence=0.0, unsure=True) if is_photograph else answer
 
+    @single_threaded_blas
     def explain(self, picture: Given, against: Label | None = None) -> "Explanation":
         """Say why a picture or case gets its label, and not `against`, which is by default the runner-up."""
         from wixkb.explaining import explain
@@ -322,7 +324,8 @@ class KnowledgeBase:
         progress: Progress,
     ) -> None:
         memory, new = self._stored[kind].load(connection), [example for example in added if example.kind == kind]
-        if not new and replace(memory.settings.options, **options.given()) == memory.settings.options:
+        is_same = replace(memory.settings.options, **options.given()) == memory.settings.options
+        if not new and (is_same or not memory.pools):
             return
         integers = integers and (memory.settings.integer_labels or not memory.pools)
         memory = memory.learning(

@@ -86,7 +86,7 @@ def test_forgetting_an_example_is_never_having_learned_it():
     without.learn(pictures[1:], labels[1:], **fixed)
     assert kb.forget(example=first.id) == 1
     assert members(kb) == members(without)
-    with pytest.raises(WixkbError, match="no label 'lefft'. Did you mean 'left'"):
+    with pytest.raises(WixkbError, match=r"no label 'lefft'\. Did you mean 'left'"):
         kb.forget(label="lefft")
 
 

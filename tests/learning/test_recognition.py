@@ -56,6 +56,16 @@ def test_slashes_are_told_from_a_bar_although_slant_is_usually_taken_out(count):
     assert accuracy(learned(*examples(lines, count)), *examples(lines, 5, seed=1)) == 1
 
 
+@pytest.mark.parametrize("count", [1, 4])
+def test_texture_is_kept_only_where_labels_differ_in_nothing_else(count):
+    heights = np.linspace(-0.42, 0.42, 11)
+    hatching = [[(0.5 - (0.25 - y * y) ** 0.5, 0.5 + y), (0.5 + (0.25 - y * y) ** 0.5, 0.5 + y)] for y in heights]
+    plain, hatched = {"plain": PLAIN["ring"]}, {"hatched": PLAIN["ring"] + hatching}
+    kb = learned(*examples(plain | hatched, count, pen=2, wobble=0.005))
+    assert accuracy(kb, *examples(plain | hatched, 4, seed=1, pen=2, wobble=0.005)) == 1
+    assert not chosen(learned(*examples(hatched | FACING_LEFT, count, pen=2, wobble=0.005)))["keep_texture"]
+
+
 def test_mirroring_is_chosen_where_examples_face_both_ways_and_forbidden_where_it_would_change_the_label():
     (pictures, labels), letters = objects_facing_both_ways(), {label: TWINS[label] for label in "bd"}
     kb = learned(pictures + examples(letters, 3)[0], labels + examples(letters, 3)[1])
@@ -101,6 +111,13 @@ def test_unsure_of_a_stranger_and_of_a_tie_but_not_of_a_plain_case():
     (tie,) = learned([draw(MUG)] * 2, ["mug", "cup"]).classify([draw(MUG)])
     assert tie.unsure
     assert tie.confidence == pytest.approx(0.5, abs=0.02)
+
+
+def test_leaving_a_case_out_of_a_whole_weighing_is_weighing_the_others():
+    recognizer = learned(*examples(TWINS, 1)).memory().recognizer
+    everyone, wanted = np.arange(10)[None], np.random.default_rng(0).random((1, 10, 1))
+    whole = recognizer.scales.without(recognizer.scales.mix(everyone, wanted)[0, :, 0], np.array([9]))
+    assert whole == pytest.approx([*recognizer.scales.mix(everyone[:, :9], wanted[:, :9])[0, :, 0], 0], abs=1e-4)
 
 
 def test_leaving_rows_out_of_the_contrasts_is_never_having_learned_them():

@@ -121,7 +121,7 @@ def test_only_commands_that_add_knowledge_create_the_file(command, words):
 
 
 def test_without_prolog_one_line_says_what_to_install(taught):
-    result = new_process("classify", "shapes.wixkb", "test", PATH="")
+    result = new_process("classify", "shapes.wixkb", "test", PATH="", LIBSWIPL_PATH="none.so", SWI_HOME_DIR=".")
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert "SWI-Prolog" in result.stderr
 

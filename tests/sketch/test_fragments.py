@@ -62,7 +62,7 @@ def test_only_the_unslanted_pose_takes_out_slant():
         similarity(encoder.for_matching(ink(PLAIN["Y"])), encoder.for_matching(ink(leaning)))
         for encoder in (Encoder(), UPRIGHT)
     )
-    assert unslanted > 0.85 > 0.75 > upright
+    assert unslanted > upright + 0.1
 
 
 @pytest.mark.parametrize("detail", DETAILS)

@@ -158,7 +158,7 @@ class _Probe(NamedTuple):
     first_link: NDArray[np.int64]
     next_link: NDArray[np.int64]
     kernels: NDArray[np.int32]
-    """For each pair of entities, one integer: the attributes they share, then the two of them. The larger, the better."""
+    """For each pair of entities, one integer: how many attributes they share, then the two of them."""
     free: NDArray[np.int32]
     column_bests: NDArray[np.int32]
     row_bests: NDArray[np.int32]

@@ -1,28 +1,29 @@
 """The two inner loops of the quick merge, written for sixteen entities at a time.
 
-Numba's own vectoriser leaves loops this short mostly scalar. These spell out the vectors, and LLVM fits them to whatever
-registers the machine has. All arrays are C-contiguous with 32-bit items, and rows of lanes are whole multiples of `LANES`.
+Numba's own vectoriser leaves loops this short mostly scalar. These spell out the vectors, and LLVM fits them to the
+machine's registers. Arrays are C-contiguous with 32-bit items, and their rows of lanes are whole multiples of `LANES`.
 """
 
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
 LANES = 16
+
+_intrinsic: Any = extending.intrinsic  # Its own annotations count the typing context among a caller's arguments.
 
 _WORD = ir.IntType(32)
 _VECTOR = ir.VectorType(_WORD, LANES)
 
 
-@intrinsic
+@_intrinsic
 def popcount(_: Any, word: Any) -> Any:
     return word(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
 
 
-@intrinsic
+@_intrinsic
 def count_shared(_: Any, bits: Any, row: Any, columns: Any, keys: Any, key_row: Any) -> Any:
     """For every lane `k`, set `keys[key_row, k]` to `shared << 16 | key_row << 8 | k`.
 
@@ -47,7 +48,7 @@ def count_shared(_: Any, bits: Any, row: Any, columns: Any, keys: Any, key_row: 
     return types.void(bits, types.intp, columns, keys, types.intp), generate
 
 
-@intrinsic
+@_intrinsic
 def best_free(_: Any, keys: Any, row: Any, free: Any, bests: Any) -> Any:
     """Return the largest of `keys[row] & free`, and raise each of `bests` to it lane by lane."""
 

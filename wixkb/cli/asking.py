@@ -90,7 +90,7 @@ def _records(base: "KnowledgeBase", found: "Iterable[Subject | Unreadable]") -> 
     answers = base.answers(subject for subject in asked if not isinstance(subject, Unreadable))
     for subject in everything:
         if isinstance(subject, Unreadable):
-            blank = {"label": None, "confidence": 0.0, "unsure": True, "alternatives": []}
+            blank: dict[str, Any] = {"label": None, "confidence": 0.0, "unsure": True, "alternatives": []}
             yield {"input": subject.source, **blank, "error": subject.message}
         else:
             box = {"box": subject.box} if isinstance(subject, Drawing) else {}

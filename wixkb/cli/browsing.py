@@ -55,6 +55,7 @@ def _choices(settings: dict[str, Any]) -> list[tuple[str, str]]:
         "detail": lambda: settings["detail"],
         "mirror": lambda: allowed("mirror", "never_mirrored"),
         "turn": lambda: allowed("turn", "never_turned"),
+        "keep_texture": lambda: "yes" if settings["keep_texture"] else "no",
         "attributes": lambda: ", ".join(settings["attributes"]),
         "threshold": lambda: f"{settings['threshold']:.3g}",
     }

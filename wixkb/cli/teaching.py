@@ -43,6 +43,7 @@ def learn(
     turn: Annotated[bool | None, typer.Option(help="Quarter turns mean the same.", show_default=False)] = None,
     threshold: Annotated[float | None, typer.Option(min=0, max=1, help="SAGE's assimilation threshold.")] = None,
     attributes: Annotated[str | None, typer.Option(metavar="A,B,...", help="The attributes of parts.")] = None,
+    keep_texture: Annotated[bool | None, typer.Option(help="Texture tells labels apart.", show_default=False)] = None,
     closed_only: ClosedOnly = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -72,6 +73,7 @@ def learn(
                 turn=turn,
                 threshold=threshold,
                 attributes=attributes and [name.strip() for name in attributes.split(",")],
+                keep_texture=keep_texture,
                 closed_only=closed_only,
             )
     taught = sorted({example.label for example in lesson.added})

@@ -12,6 +12,7 @@ from wixkb.analogy.sme import Mapping
 from wixkb.cases import Case, PackedAttributes
 from wixkb.explaining.figures import Figure
 from wixkb.learning.recognizer import CONTENT_WEIGHT, Recognizer, Weighing
+from wixkb.learning.weighing import closeness
 from wixkb.sketch.contours import X, Y
 from wixkb.sketch.encoder import Fragments
 from wixkb.sketch.families import families
@@ -23,8 +24,8 @@ Floats = NDArray[np.float64]
 def section_scores(recognizer: Recognizer, weighing: Weighing, fragments: Fragments, figure: Figure) -> Floats:
     """Return what each section of a drawing adds to each label's score: a row per section."""
     entries, labels = weighing.entries[0], np.eye(len(recognizer.labels))
-    weights = recognizer.mix(entries[None], labels[recognizer.label_numbers[entries]][None])[0] * recognizer.balance
-    terms = weights * recognizer.kernel(weighing.similarities[0])[:, None]
+    weights = recognizer.scales.mix(entries[None], labels[recognizer.label_numbers[entries]][None])[0]
+    terms = weights * recognizer.balance * closeness(weighing.similarities[0])[:, None]
     rules, worths = recognizer.library.rules, np.zeros((len(figure.sections), len(entries)))
     alignments = recognizer.library.alignments(fragments.case, entries.tolist())
     for column, (entry, (*_, pairs)) in enumerate(zip(entries, alignments, strict=True)):

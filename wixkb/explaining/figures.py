@@ -20,7 +20,6 @@ from wixkb.ink import STROKE_LEVEL, Ink
 from wixkb.learning.example import Example
 from wixkb.sketch.encoder import Encoder, Fragments
 from wixkb.sketch.parts import Decomposition
-from wixkb.sketch.texture import strip_texture
 from wixkb.sketch.variations import AS_DRAWN, Variation
 
 _LARGEST_SHARE = 0.4
@@ -131,7 +130,7 @@ def figure_of(ink: Ink, encoder: Encoder, fragments: Fragments | None, turn: Mat
         return Figure(ink, turn, parts, sections, np.arange(len(parts)))
     shapes = [
         Shape(kind, [line @ turn.T for line in lines], extent @ turn.T)
-        for kind, lines, extent in find_shapes(strip_texture(ink)[0])
+        for kind, lines, extent in find_shapes(encoder.as_matched(ink))
     ]
     parts, lengths = _parts(shapes), [sum(map(length, shape.lines)) for shape in shapes]
     sections = [

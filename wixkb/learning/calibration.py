@@ -9,8 +9,9 @@ from wixkb.learning.answer import Answer, Label
 from wixkb.learning.recognizer import Judgements
 from wixkb.learning.settings import Settings
 
-_USUAL_DECISIVENESS = 14.0
-_ONE_SHOT_DECISIVENESS = 20.0
+_USUAL_DECISIVENESS = 5.0
+_ONE_SHOT_DECISIVENESS = 6.5
+_FLOOR = 0.1
 _PRIOR_WEIGHT = 3.0
 _CLOSE_CALL = 1.25
 _USUAL_FAMILIARITY = 0.55
@@ -19,7 +20,7 @@ _LEAST_EVIDENCE = 30
 
 
 def answers(judgements: Judgements, labels: tuple[Label, ...], settings: Settings) -> list[Answer]:
-    distributions = _softmax(settings.decisiveness * judgements.scores)
+    distributions = _probabilities(judgements.scores, settings.decisiveness)
     ranked = np.sort(np.pad(distributions, ((0, 0), (1, 0))))
     nearest = judgements.nearest
     unsure = (nearest < settings.familiarity) | (ranked[:, -1] < _CLOSE_CALL * ranked[:, -2])
@@ -41,7 +42,7 @@ def calibrated(settings: Settings, left_out: Judgements, truth: NDArray[np.int64
     scores, usual = left_out.scores, uncalibrated(settings)
 
     def loss(step: float) -> float:
-        probabilities = _softmax(_USUAL_DECISIVENESS * np.exp(step) * scores)[np.arange(len(truth)), truth]
+        probabilities = _probabilities(scores, _USUAL_DECISIVENESS * np.exp(step))[np.arange(len(truth)), truth]
         return float(_PRIOR_WEIGHT * step**2 - np.log(probabilities + 1e-4).sum())
 
     decisiveness = _USUAL_DECISIVENESS * np.exp(min(np.linspace(-2.5, 2.5, 101), key=loss))
@@ -51,6 +52,8 @@ def calibrated(settings: Settings, left_out: Judgements, truth: NDArray[np.int64
     return replace(settings, decisiveness=round(float(decisiveness), 3), familiarity=round(float(familiarity), 3))
 
 
-def _softmax(logits: NDArray[np.float64]) -> NDArray[np.float64]:
+def _probabilities(scores: NDArray[np.float64], decisiveness: float) -> NDArray[np.float64]:
+    """Scores already estimate probabilities, but timidly: raise them to a power. Those below zero keep their order."""
+    logits = decisiveness * (np.log(_FLOOR + np.maximum(scores, 0)) + np.minimum(scores, 0))
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True)

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-RIDGE = 0.2
+_RIDGE = 0.15
 
 Floats = NDArray[np.float64]
 
@@ -19,12 +19,12 @@ class Contrasts:
     def __init__(self, vectors: NDArray[np.float32], label_numbers: NDArray[np.int64]) -> None:
         self._vectors, self._label_numbers = vectors.astype(float), label_numbers
         sums = np.add.reduceat(self._vectors, np.flatnonzero(np.diff(label_numbers, prepend=-1)))
-        self._products = self._vectors.T @ self._vectors + RIDGE * np.eye(vectors.shape[1])
+        self._products = self._vectors.T @ self._vectors + _RIDGE * np.eye(vectors.shape[1])
         self.weights = np.linalg.solve(self._products, sums.T)
         """A row for each dimension of a content vector, and a column for each label."""
 
     def scores(self, vectors: NDArray[np.float32]) -> Floats:
-        return vectors @ self.weights
+        return vectors.astype(float) @ self.weights
 
     def scores_without(self, vector: NDArray[np.float32], rows: NDArray[np.int64]) -> Floats:
         """Return the scores that a vector would have had if these rows had never been learned."""

@@ -1,5 +1,6 @@
 """What is taught."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, get_args
 
@@ -27,3 +28,7 @@ class Example:
     @property
     def kind(self) -> Kind:
         return kind_of(self.content)
+
+
+def inks_of(examples: Iterable[Example]) -> list[Ink]:
+    return [example.content for example in examples if not isinstance(example.content, Case)]

@@ -1,6 +1,5 @@
 """All that is known of one kind of example: a pool for each label, and the settings that they were built with."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,13 +8,14 @@ from typing import Any
 from wixkb.analogy.generalization import Generalization
 from wixkb.analogy.pool import GeneralizationPool
 from wixkb.cases import Case
-from wixkb.compiled import core_count, on_all_cores
+from wixkb.compiled import core_count, on_all_cores, single_threaded_blas
 from wixkb.learning.answer import Answer, Label
 from wixkb.learning.calibration import answers
 from wixkb.learning.choosing import choose_settings, recalibrate
 from wixkb.learning.confusions import forbid_confusions
 from wixkb.learning.example import Content, Example
 from wixkb.learning.recognizer import Recognizer
+from wixkb.learning.sampling import by_label
 from wixkb.learning.settings import Options, Settings
 from wixkb.learning.workers import Workers, batched
 from wixkb.progress import Progress
@@ -52,6 +52,7 @@ class Memory:
         """Return the whole case: for a drawing, its parts as well as its fragments."""
         return content if isinstance(content, Case) else self.settings.encoder.encode(content, name)
 
+    @single_threaded_blas
     def classify(self, contents: Sequence[Content]) -> list[Answer]:
         def judge(batch: list[Content]) -> list[Answer]:
             probes = [self.settings.case_of(content) for content in batch]
@@ -61,6 +62,7 @@ class Memory:
         size = min(_BATCH, max(8, -(-len(contents) // core_count())))
         return [answer for batch in on_all_cores(judge, batched(contents, size)) for answer in batch]
 
+    @single_threaded_blas
     def learning(
         self,
         new: Sequence[Example],
@@ -80,16 +82,15 @@ class Memory:
             grown = self.assimilating(new, workers, progress)
             return grown.with_settings(forbid_confusions(grown._items, self.settings, new_labels))
         examples = everything()
-        grown = Memory(choose_settings(examples, options, progress)).assimilating(examples, workers, progress)
+        progress("Choosing settings", 0, None)
+        grown = Memory(choose_settings(examples, options)).assimilating(examples, workers, progress)
         grown = grown.with_settings(forbid_confusions(grown._items, grown.settings, grown.pools))
         progress("Calibrating", 0, None)
         return grown.with_settings(recalibrate(grown.recognizer, examples))
 
     def assimilating(self, examples: Iterable[Example], workers: Workers, progress: Progress) -> "Memory":
         """Return the memory that also holds these examples, with the settings as they are."""
-        groups: dict[str, list[Example]] = defaultdict(list)
-        for example in examples:
-            groups[example.label].append(example)
+        groups = by_label(examples)
         jobs = ((self._items.get(label, []), group) for label, group in groups.items())
         pools, done, total = dict(self.pools), 0, sum(map(len, groups.values()))
         progress("Learning", done, total)
@@ -115,6 +116,7 @@ class Memory:
         return Memory, (self.settings, self.pools)
 
 
+@single_threaded_blas
 def _grow(settings: Settings, job: tuple[list[Generalization], list[Example]]) -> list[Generalization]:
     items, examples = job
     pool = GeneralizationPool(settings.threshold, items=items)

@@ -1,8 +1,7 @@
 """From a probe's remindings to a score for each label.
 
-The paper takes the label of the best reminding. For fragments, remindings are weighed against each other instead, which
-is how near misses count: kernel ridge regression on SME's scores, with the probe and among the remindings themselves,
-gives each a share of the probe. What two rivals have in common then cancels, and what tells them apart decides.
+The paper takes the label of the best reminding. For fragments, remindings are weighed against each other instead: a few
+if one label clearly leads, and many if it is a close call.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,17 +17,17 @@ from wixkb.analogy.retrieval import CaseLibrary, best_columns
 from wixkb.cases import Case
 from wixkb.learning.contrasts import Contrasts
 from wixkb.learning.settings import Settings
+from wixkb.learning.weighing import Floats, Rows, Scales, closeness, similarity
 from wixkb.sketch.families import Detail
 from wixkb.sketch.variations import AS_DRAWN, Variation
 
-RIDGE = 0.12
-CONTENT_WEIGHT = 0.25
-"""How much a label's contrast counts beside its remindings' shares, and in calling its items to mind."""
+CONTENT_WEIGHT = 0.15
+"""How much a label's contrast counts beside its remindings' shares."""
+_PRIMING = 0.25
+"""How much it counts beside MAC's score in calling the label's items to mind."""
 _BALANCE = 0.25
+_CLOSE_CALLS = 16
 _PAPER_REMINDINGS = 3
-
-Floats = NDArray[np.float64]
-Rows = NDArray[np.int64]
 
 
 class Effort(NamedTuple):
@@ -37,9 +36,11 @@ class Effort(NamedTuple):
     first: int
     second: int = 0
     clear_lead: float = 0.0
+    small_library: int = 0
+    """The size up to which a close call weighs every entry, which needs only one system solved for all probes."""
 
 
-EFFORTS: dict[Detail, Effort] = {"coarse": Effort(10, 48, 0.7), "fine": Effort(24, 160, 0.3)}
+EFFORTS: dict[Detail, Effort] = {"coarse": Effort(10, 48, 0.6, 160), "fine": Effort(32, 200, 0.25, 1100)}
 
 
 class Entry(NamedTuple):
@@ -57,7 +58,6 @@ class Weighing(NamedTuple):
 
     entries: Rows
     similarities: Floats
-    """SME's normalised scores."""
     shares: Floats
     contrasts: Floats
     """What the content vector adds."""
@@ -101,7 +101,11 @@ class Recognizer:
 
     @cached_property
     def contrasts(self) -> Contrasts:
-        return Contrasts(_vectors(list(self.library)), self.label_numbers)
+        return Contrasts(self._vectors, self.label_numbers)
+
+    @cached_property
+    def scales(self) -> Scales:
+        return Scales(self.library, self._vectors)
 
     def judge(self, probes: Sequence[Case], *, left_out: bool = False) -> Judgements:
         """Score each probe. With `left_out`, probes are examples, and the items that hold them count for nothing."""
@@ -114,57 +118,67 @@ class Recognizer:
         """Return the working behind `judge` for one probe, as a single row."""
         return list(self._weighings([probe], False))[-1][1]
 
-    def kernel(self, similarities: Floats) -> Floats:
-        return np.exp(self.settings.sharpness * (similarities - 1))
-
-    def mix(self, entries: Rows, wanted: Floats) -> Floats:
-        """Return the mix of each row's remindings that comes closest to having the `wanted` kernel values with them."""
-        mutual = self.kernel(self.library.mutual_similarities(entries))
-        return np.linalg.solve(mutual + RIDGE * np.eye(entries.shape[1]), wanted)
-
     def _weighings(self, probes: Sequence[Case], left_out: bool) -> Iterator[tuple[Rows, Weighing]]:
         """Yield a weighing of all the probes, then longer ones of those that were close calls."""
-        calls, contrasts, available = self._calls(probes, left_out)
-        everyone, first = np.arange(len(probes)), min(self.effort.first, available)
-        weighing = self._weigh(probes, best_columns(calls, first)[0], contrasts)
-        yield everyone, weighing
-        second = min(self.effort.second, available)
-        if second > first and len(self.labels) > 1:
-            leaders = np.sort(weighing.scores)[:, -2:]
-            close = np.flatnonzero(leaders[:, 1] - leaders[:, 0] < self.effort.clear_lead)
-            step = 1 + 2**17 // second**2
-            for rows in (close[start : start + step] for start in range(0, len(close), step)):
-                yield (
-                    rows,
-                    self._weigh([probes[row] for row in rows], best_columns(calls[rows], second)[0], contrasts[rows]),
-                )
-
-    def _calls(self, probes: Sequence[Case], left_out: bool) -> tuple[NDArray[np.float32], Floats, int]:
-        """MAC: return how strongly each probe calls each entry, its contrasts, and how many entries all may call."""
-        calls, contrasts = self.library.content_scores(probes), np.zeros((len(probes), len(self.labels)))
         own = [self._entries_holding[probe.name] for probe in probes] if left_out else []
-        if self.settings.uses_fragments:
-            vectors = _vectors(probes)
-            scores = list(map(self.contrasts.scores_without, vectors, own)) if own else self.contrasts.scores(vectors)
-            contrasts = CONTENT_WEIGHT * self.balance * scores
-            calls += contrasts.astype(np.float32).take(self.label_numbers, axis=1)
+        mac, contrasts = self.library.content_scores(probes), self._contrasts(probes, own)
+        calls = mac + (_PRIMING * contrasts).astype(np.float32).take(self.label_numbers, axis=1)
         for row, entries in enumerate(own):
             calls[row, entries] = -np.inf
-        return calls, contrasts, len(self.entries) - max(map(len, own), default=0)
 
-    def _weigh(self, probes: Sequence[Case], entries: Rows, contrasts: Floats) -> Weighing:
-        """FAC on the entries that MAC called, and the labels' scores that follow."""
+        def weighing(rows: Rows, size: int) -> tuple[Rows, Weighing]:
+            is_all = size == len(self.entries) and self.settings.uses_fragments
+            entries = np.tile(np.arange(size), (len(rows), 1)) if is_all else best_columns(calls[rows], size)[0]
+            absent = [own[row] for row in rows] if is_all and own else []
+            fac = self._fac([probes[row] for row in rows], entries)
+            return rows, self._weigh(entries, mac[rows[:, None], entries], fac, contrasts[rows], absent)
+
+        available = len(self.entries) - max(map(len, own), default=0)
+        everyone, first = weighing(np.arange(len(probes)), min(self.effort.first, available))
+        yield everyone, first
+        size = (
+            len(self.entries) if len(self.entries) <= self.effort.small_library else min(self.effort.second, available)
+        )
+        if size > first.entries.shape[1] and len(self.labels) > 1:
+            leaders = np.sort(first.scores)[:, -2:]
+            close = np.flatnonzero(leaders[:, 1] - leaders[:, 0] < self.effort.clear_lead)
+            yield from (
+                weighing(close[start : start + _CLOSE_CALLS], size) for start in range(0, len(close), _CLOSE_CALLS)
+            )
+
+    def _contrasts(self, probes: Sequence[Case], own: list[Rows]) -> Floats:
+        if not self.settings.uses_fragments:
+            return np.zeros((len(probes), len(self.labels)))
+        vectors = _vectors(probes)
+        return self.balance * (
+            list(map(self.contrasts.scores_without, vectors, own)) if own else self.contrasts.scores(vectors)
+        )
+
+    def _fac(self, probes: Sequence[Case], entries: Rows) -> Floats:
+        if self.settings.uses_fragments:
+            return self.library.similarities(probes, entries)
+        alignments = map(self.library.alignments, probes, entries.tolist())
+        return np.array([[alignment.normalized_score for alignment in row] for row in alignments])
+
+    def _weigh(
+        self, entries: Rows, mac: NDArray[np.float32], fac: Floats, contrasts: Floats, absent: list[Rows]
+    ) -> Weighing:
         labels = self.label_numbers[entries]
         if self.settings.uses_fragments:
-            similarities = self.library.similarities(probes, entries)
-            shares = self.mix(entries, self.kernel(similarities)[:, :, None])[:, :, 0] * self.balance[labels]
+            similarities = similarity(mac, fac)
+            shares = self.scales.mix(entries, closeness(similarities)[:, :, None])[:, :, 0]
+            for row, columns in enumerate(absent):
+                shares[row], similarities[row, columns] = self.scales.without(shares[row], columns), 0
+            shares *= self.balance[labels]
         else:
-            alignments = map(self.library.alignments, probes, entries.tolist())
-            similarities = np.array([[alignment.normalized_score for alignment in row] for row in alignments])
-            shares = _best_of_each_label(similarities, labels)
-        scores = contrasts.copy()
-        np.add.at(scores, (np.arange(len(probes))[:, None], labels), shares)
-        return Weighing(entries, similarities, shares, contrasts, scores)
+            similarities, shares = fac, _best_of_each_label(fac, labels)
+        scores = CONTENT_WEIGHT * contrasts
+        np.add.at(scores, (np.arange(len(entries))[:, None], labels), shares)
+        return Weighing(entries, similarities, shares, CONTENT_WEIGHT * contrasts, scores)
+
+    @cached_property
+    def _vectors(self) -> NDArray[np.float32]:
+        return _vectors(list(self.library))
 
     @cached_property
     def _entries_holding(self) -> dict[str, Rows]:

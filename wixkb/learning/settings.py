@@ -29,6 +29,7 @@ class Options:
     threshold: float | None = None
     attributes: tuple[str, ...] | None = None
     closed_only: bool | None = None
+    keep_texture: bool | None = None
 
     def __post_init__(self) -> None:
         _check("preset", self.preset, PRESETS)
@@ -58,10 +59,8 @@ class Settings:
     never_mirrored: tuple[str, ...] = ()
     """Labels that mirroring would confuse with another, as b with d."""
     never_turned: tuple[str, ...] = ()
-    sharpness: float = 3.0
-    """How quickly a reminding's weight falls as it gets less similar."""
-    decisiveness: float = 8.0
-    """The factor on the labels' scores that makes their softmax a calibrated probability."""
+    decisiveness: float = 5.0
+    """The power of the labels' scores that calibrated probabilities are in proportion to."""
     familiarity: float = 0.55
     """The similarity below which even the best reminding resembles nothing learned."""
     chosen_from: int = 0
@@ -108,10 +107,10 @@ class Settings:
         if self.kind == "drawing":
             chosen |= asdict(self.encoder)
         if self.uses_fragments:
-            names = ("mirror", "never_mirrored", "turn", "never_turned", "sharpness")
+            names = ("mirror", "never_mirrored", "turn", "never_turned")
             chosen |= {name: getattr(self, name) for name in names}
         else:
-            chosen = {name: value for name, value in chosen.items() if name not in ("pose", "detail")}
+            chosen = {name: value for name, value in chosen.items() if name not in ("pose", "detail", "keep_texture")}
         return chosen | {"fixed": list(self.options.given()), "chosen_from": self.chosen_from}
 
     def to_json(self) -> str:

@@ -29,7 +29,7 @@ class _Level(NamedTuple):
     fragments: int
 
 
-_LEVELS: dict[Detail, _Level] = {"coarse": _Level(60, 2.0, 48), "fine": _Level(100, 0.7, 96)}
+_LEVELS: dict[Detail, _Level] = {"coarse": _Level(60, 0.85, 48), "fine": _Level(100, 0.7, 80)}
 
 
 class Fragments(NamedTuple):
@@ -54,6 +54,8 @@ class Encoder:
     detail: Detail = "coarse"
     attributes: tuple[str, ...] = DEFAULT_ATTRIBUTES
     closed_only: bool = False
+    keep_texture: bool = False
+    """Cut fragments from hatching and dots too, for labels that differ in nothing else."""
 
     def for_matching(self, ink: Ink, name: str = "drawing") -> Case:
         """Return the level of the case that recognition goes by."""
@@ -61,9 +63,9 @@ class Encoder:
             return parts_case(ink, self.attributes, closed_only=self.closed_only, name=name)
         return self.fragments(ink, name).case
 
-    def fragments(self, ink: Ink, name: str = "drawing", *, tilt: float = 0.0) -> Fragments:
+    def fragments(self, ink: Ink, name: str = "drawing") -> Fragments:
         level, attributes = _LEVELS[self.detail], families(self.detail)
-        page = redraw(strip_texture(ink)[0], self.pose, level.width, level.thinning, tilt)
+        page = redraw(self.as_matched(ink), self.pose, level.width, level.thinning)
         contours = trace_contours(page.pixels, level.width, level.fragments)
         bits, content = describe(contours, attributes)
         heads, offsets = _chain(len(contours.links) // 2)
@@ -78,6 +80,10 @@ class Encoder:
             unit_content(content),
         )
         return Fragments(case, page, contours)
+
+    def as_matched(self, ink: Ink) -> Ink:
+        """Return the ink that fragments are cut from."""
+        return ink if self.keep_texture else strip_texture(ink)[0]
 
     def parts(self, ink: Ink) -> Decomposition:
         plain, textures = (ink, []) if self.preset == "paper" else strip_texture(ink)

@@ -17,6 +17,8 @@ POSES: tuple[Pose, ...] = get_args(Pose)
 _WIDTH_IN_DEVIATIONS = 4.6
 _MOST_SLANT = 1.0
 _NARROWEST = 0.12
+_THIN_PEN, _THIN_PEN_LEVEL = 0.033, 80
+_BROAD_PEN, _BROAD_PEN_LEVEL = 0.076, 170
 _SOLID_DEPTH = 0.118
 _BORDER = 3
 
@@ -32,25 +34,25 @@ class Page(NamedTuple):
         return points @ self.frame[:, :2].T + self.frame[:, 2]
 
 
-def redraw(ink: Ink, pose: Pose, width: int, thinning: float, tilt: float = 0.0) -> Page:
-    """Return the drawing `width` pixels wide, turned by `tilt` radians, its strokes worn down to their middle lines.
+def redraw(ink: Ink, pose: Pose, width: int, thinning: float) -> Page:
+    """Return the drawing `width` pixels wide, its strokes worn down to their middle lines.
 
     Wear stops at `thinning` times the pen's half-width, so that what was filled in stays filled.
     """
-    pixels, frame, half_width = _place(ink, pose == "unslanted", pose == "evened", tilt, width)
+    pixels, frame, half_width = _place(ink, pose == "unslanted", pose == "evened", width)
     return Page(thin(pixels, layers=int(thinning * half_width + 0.5)), frame)
 
 
 @kernel
-def _place(
-    ink: Ink, unslant: bool, even: bool, tilt: float, width: int
-) -> tuple[NDArray[np.uint8], NDArray[np.float64], float]:
+def _place(ink: Ink, unslant: bool, even: bool, width: int) -> tuple[NDArray[np.uint8], NDArray[np.float64], float]:
     """Return the page, its frame, and the pen's half-width on it: 0 for a solid shape, which had no pen."""
-    frame = _frame(ink, unslant, even, tilt)
-    page = _warp(ink, frame, width)
+    frame = _frame(ink, unslant, even)
     longest = max(np.hypot(frame[0, 0], frame[1, 0]), np.hypot(frame[0, 1], frame[1, 1]))
-    is_solid = _depth(ink, STROKE_LEVEL) > _SOLID_DEPTH * longest
-    return page, frame, 0.0 if is_solid else _depth(page, 0)
+    depth = _depth(ink, STROKE_LEVEL) / longest
+    # Counting the soft edge in keeps a thin pen's lines whole; leaving it out keeps a broad pen's loops open.
+    broadness = min(1.0, max(0.0, (depth - _THIN_PEN) / (_BROAD_PEN - _THIN_PEN)))
+    page = _warp(ink, frame, width, _THIN_PEN_LEVEL + broadness * (_BROAD_PEN_LEVEL - _THIN_PEN_LEVEL))
+    return page, frame, 0.0 if depth > _SOLID_DEPTH else _depth(page, 0)
 
 
 @kernel
@@ -66,7 +68,7 @@ def _depth(pixels: NDArray[np.uint8], level: int) -> float:
 
 
 @kernel
-def _frame(ink: Ink, unslant: bool, even: bool, tilt: float) -> NDArray[np.float64]:
+def _frame(ink: Ink, unslant: bool, even: bool) -> NDArray[np.float64]:
     mass = sum_x = sum_y = sum_xx = sum_xy = sum_yy = 0
     for y in range(ink.shape[0]):
         row = row_x = 0
@@ -79,7 +81,7 @@ def _frame(ink: Ink, unslant: bool, even: bool, tilt: float) -> NDArray[np.float
     x0, y0 = sum_x / mass, sum_y / mass
     # A pixel has an extent of its own, which keeps a dot or a hairline from having none.
     xx, xy, yy = sum_xx / mass - x0 * x0 + 1 / 12, sum_xy / mass - x0 * y0, sum_yy / mass - y0 * y0 + 1 / 12
-    angle = tilt + (np.arctan2(2 * xy, xx - yy) / 2 if even else 0.0)
+    angle = np.arctan2(2 * xy, xx - yy) / 2 if even else 0.0
     cos, sin = np.cos(angle), np.sin(angle)
     xx, xy, yy = (
         cos * cos * xx + 2 * cos * sin * xy + sin * sin * yy,
@@ -98,7 +100,7 @@ def _frame(ink: Ink, unslant: bool, even: bool, tilt: float) -> NDArray[np.float
 
 
 @kernel
-def _warp(ink: Ink, frame: NDArray[np.float64], width: int) -> NDArray[np.uint8]:
+def _warp(ink: Ink, frame: NDArray[np.float64], width: int, level: float) -> NDArray[np.uint8]:
     side = (width * 5 // 8 + _BORDER) * 2
     middle = (side - 1) / 2
     page = np.zeros((side, side), np.uint8)
@@ -112,7 +114,7 @@ def _warp(ink: Ink, frame: NDArray[np.float64], width: int) -> NDArray[np.uint8]
                 right, below = x - i, y - j
                 upper = ink[j, i] * (1 - right) + ink[j, i + 1] * right
                 lower = ink[j + 1, i] * (1 - right) + ink[j + 1, i + 1] * right
-                page[v, u] = upper * (1 - below) + lower * below > STROKE_LEVEL - 10
+                page[v, u] = upper * (1 - below) + lower * below > level
     if max(abs(a) + abs(c), abs(b) + abs(d)) > 1:  # Sampling a larger picture can step over a hairline.
         area = a * d - b * c
         for row in range(ink.shape[0]):

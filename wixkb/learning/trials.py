@@ -1,0 +1,99 @@
+"""Which way of matching fragments suits some examples: tried on a sample, in which each example is an outlier."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from wixkb.analogy.generalization import Generalization
+from wixkb.analogy.retrieval import CaseLibrary
+from wixkb.cases import Case
+from wixkb.learning.confusions import forbid_confusions
+from wixkb.learning.example import Example, inks_of
+from wixkb.learning.recognizer import Effort, Recognizer
+from wixkb.learning.sampling import by_label, judged_left_out
+from wixkb.learning.settings import Settings
+from wixkb.learning.weighing import Floats, similarity
+from wixkb.learning.workers import batched
+from wixkb.sketch.contours import LENGTH
+from wixkb.sketch.encoder import Encoder
+from wixkb.sketch.texture import strip_texture
+
+_EFFORT = Effort(20)
+_INTRICATE = 4.4
+"""The length of contour, in drawing widths, above which drawings are presumed too intricate to have a slant."""
+_WORTH_A_CHANGE, _WORTH_THE_TIME = 0.005, 0.02
+"""The least fall in squared error for which a usual setting is given up, and for which fine detail is."""
+_TWINS, _APART = 0.73, 0.25
+_GROUP = 10
+_MERGING = {10: 0.1, 100: 0.52}
+"""By examples per label: the share of a group of ten that should be alike enough to merge with another of them."""
+
+
+class Trials:
+    def __init__(self, sample: Sequence[Example]) -> None:
+        self._sample, self._groups = sample, by_label(sample)
+        has_peers = [example for example in sample if len(self._groups[example.label]) > 1]
+        self._tested = has_peers if len(self._groups) > 1 else []
+        self._cases = cache(self._encode)
+        self._errors = cache(self._squared_errors)
+
+    def best(self, settings: Settings) -> Settings:
+        """Return the settings with the texture, pose, variations and detail that do best, tried one after another."""
+        inks = inks_of(self._sample)
+        contours = [Encoder(pose="upright").fragments(ink).contours for ink in inks[:: 1 + len(inks) // 100]]
+        if np.median([each.points[:, LENGTH].sum() for each in contours]) > _INTRICATE:
+            settings = settings.changed(pose="upright", detail="fine")
+        if any(strip_texture(ink)[1] for ink in inks):
+            settings = self._better(settings, settings.changed(keep_texture=True))
+        other_pose = "upright" if settings.encoder.pose == "unslanted" else "unslanted"
+        settings = self._better(settings, settings.changed(pose=other_pose))
+        if self._tested:
+            settings = self._better(settings, settings.changed(mirror=True))
+            settings = self._better(settings, settings.changed(turn=True))
+            settings = self._better(settings, settings.changed(pose="evened", mirror=True, turn=True))
+            settings = self._better(settings, settings.changed(detail="fine"), _WORTH_THE_TIME)
+        return settings
+
+    def threshold(self, encoder: Encoder, per_label: float) -> float:
+        """Return an assimilation threshold to suit how alike a label's examples are, or 1 if they cannot say.
+
+        A few examples are worth more apart than merged. From about a hundred, generalisations judge as well as they.
+        """
+        tens = [ten for group in self._groups.values() for ten in batched(group, _GROUP) if len(ten) > 1]
+        if sum(map(len, tens)) < _GROUP:
+            return 1.0
+        nearest = np.concatenate([np.sort(self._scores_among(ten, encoder)[1])[:, -2] for ten in tens])
+        merging = np.interp(np.log(per_label), np.log(list(_MERGING)), list(_MERGING.values()))
+        return round(float(np.quantile(nearest, 1 - merging)), 3)
+
+    def _better(self, usual: Settings, challenger: Settings, worth: float = _WORTH_A_CHANGE) -> Settings:
+        """Keep the usual settings unless the challenger's errors are smaller, by `worth` plus a standard error."""
+        if challenger == usual:
+            return usual
+        if not self._tested:
+            return challenger if self._separates_twins(usual.encoder, challenger.encoder) else usual
+        gains = self._errors(usual) - self._errors(challenger)
+        return challenger if gains.mean() > worth + gains.std() / np.sqrt(len(gains)) else usual
+
+    def _separates_twins(self, usual: Encoder, challenger: Encoder) -> bool:
+        """With one example each: do two labels that are usually one drawing, as / and | are, come far apart?"""
+        firsts = [group[0] for group in self._groups.values()]
+        before, after = (similarity(*self._scores_among(firsts, encoder)) for encoder in (usual, challenger))
+        return bool(((before > _TWINS) & (after < before - _APART)).any())
+
+    def _squared_errors(self, settings: Settings) -> Floats:
+        cases = self._cases(settings.encoder)
+        pools = {label: [Generalization.of(cases[each]) for each in group] for label, group in self._groups.items()}
+        recognizer = Recognizer(pools, forbid_confusions(pools, settings, pools), _EFFORT)
+        judgements, truth = judged_left_out(recognizer, self._tested, [cases[example] for example in self._tested])
+        return ((judgements.scores - np.eye(len(pools))[truth]) ** 2).sum(axis=1)
+
+    def _scores_among(self, examples: Sequence[Example], encoder: Encoder) -> tuple[Floats, Floats]:
+        """Return MAC's and FAC's scores for each pair."""
+        cases = [self._cases(encoder)[example] for example in examples]
+        library = CaseLibrary(cases)
+        return library.content_scores(cases).astype(float), library.mutual_similarities(np.arange(len(cases))[None])[0]
+
+    def _encode(self, encoder: Encoder) -> dict[Example, Case]:
+        return dict(zip(self._sample, Settings("drawing", encoder=encoder).cases_of(self._sample), strict=True))
