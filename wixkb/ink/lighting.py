@@ -70,7 +70,8 @@ def _with_insides(edges: Pixels, dark: Pixels) -> Pixels:
     least_share[border(areas)] = 0.8  # A shadow comes in from outside.
     is_as_dark = dark[is_rim] > least_share[rims] * morphed(dark, cv2.MORPH_DILATE, 11)[is_rim]
     is_ink = np.bincount(rims, is_as_dark, count) > 0.6 * np.bincount(rims, minlength=count)
-    is_ink[np.bincount(border(areas)).argmax()] = False
+    outermost = np.bincount(border(areas)).argmax()
+    is_ink[outermost] &= (areas == outermost).mean() < 0.5
     is_ink[0] = True
     return is_ink.view(np.uint8).take(areas)
 

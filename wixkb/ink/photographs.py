@@ -25,12 +25,14 @@ def is_photograph(dark: Pixels, surface: Pixels | None, is_even: bool) -> bool:
     if share(is_deep) < 0.015:
         return False
     toned = share((broad > 16) & (morphed(broad, cv2.MORPH_GRADIENT, 3) > 8))
-    if is_even or not 0.11 < toned < 0.2:
+    if is_even or not 0.11 < toned < 0.3:
         return toned > (0.3 if is_even else 0.11)
     margin = min(broad.shape) // 10
-    around = np.concatenate([border(is_deep), border(is_deep[margin : -margin or None, margin : -margin or None])])
-    if around.mean() < 0.01 or share(broad < 0.12 * darkest) > 0.8:
+    around = np.concatenate([border(broad), border(broad[margin : -margin or None, margin : -margin or None])])
+    if (around > 0.36 * darkest).mean() < 0.01 or (toned < 0.2 and share(broad < 0.12 * darkest) > 0.8):
         return False  # Bare paper lies all around it, or nearly everywhere.
+    if toned > 0.2:
+        return True
     ink = above(detail, 0.7 * darkest)
     is_rim = morphed(ink, cv2.MORPH_ERODE, 3) < ink
     palest, deepest = (morphed(detail, operation, 9)[is_rim] for operation in (cv2.MORPH_ERODE, cv2.MORPH_DILATE))
