@@ -178,7 +178,7 @@ class KnowledgeBase:
         for answers in self._workers.map(_classify, {kind: self.memory(kind) for kind in KINDS}, jobs()):
             for subject, answer in zip(waiting.pop(0), answers, strict=True):
                 is_photograph = isinstance(subject, Drawing) and subject.is_photograph
-                yield subject, replace(answer, confidence=0.0, unsure=True) if is_photograph else answer
+                yield subject, answer.for_photograph() if is_photograph else answer
 
     @single_threaded_blas
     def explain(self, picture: Given, against: Label | None = None) -> "Explanation":

@@ -48,8 +48,14 @@ def test_the_picture_needs_no_colour():
     account = taught(["ee", "eff"]).explain(draw("ee")).rival.account
     ours, theirs = ElementTree.fromstring(account.svg).findall(f"{SVG}g")
     numbers = {each.mark for each in account.correspondences}
-    assert numbers and numbers | {"A"} <= set(ours.itertext()) and numbers <= set(theirs.itertext())
-    assert [len(each.findall(f"{SVG}path[@stroke-dasharray]")) for each in (ours, theirs)] == [1, 0]
+    assert len(numbers) == 3
+    for picture, kind in ((ours, "extra"), (theirs, "missing")):
+        letters = {each.mark for each in account.differences if each.kind == kind}
+        assert numbers | letters <= set(picture.itertext())
+        assert len(picture.findall(f"{SVG}path[@stroke-dasharray]")) == len(letters)
+    assert [each.part for each in account.differences if each.kind == "extra"] == [
+        "the horizontal stroke at the bottom"
+    ]
 
 
 def test_a_generalisation_has_its_probable_parts_darker():

@@ -1,7 +1,6 @@
 """Going over a decision again, and keeping the working."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +36,7 @@ def explain(
     scores = weighing.scores[0]
     (answer,) = answers(Judgements(weighing.scores, weighing.similarities.max(axis=1)), memory.labels, memory.settings)
     if isinstance(subject, Drawing) and subject.is_photograph:
-        answer = replace(answer, unsure=True)
+        answer = answer.for_photograph()
     best = memory.labels.index(answer.label)
     others = sorted(set(range(len(labels))) - {best}, key=lambda label: (labels[label] != against, -scores[label]))
     rival = others[0] if others else None
@@ -86,10 +85,10 @@ class _Decision:
 
     def standing(self, label: int, highlighted: int | None) -> Standing:
         """Compare the probe with the closer of the label's two main remindings or, if none, its likest item."""
-        recognizer, (_, similarities, shares, contrasts, scores) = self.memory.recognizer, self.weighing
+        recognizer, (_, fac, _, shares, contrasts, scores) = self.memory.recognizer, self.weighing
         columns = np.flatnonzero(recognizer.label_numbers[self.entries] == label).tolist()
         columns.sort(key=lambda column: -shares[0, column])
-        remindings = [self._share(self.entries[each], similarities[0, each], shares[0, each]) for each in columns]
+        remindings = [self._share(self.entries[each], fac[0, each], shares[0, each]) for each in columns]
         leading = [(self.entries[column], each) for column, each in zip(columns[:2], remindings, strict=False)]
         entry, main = max(leading, key=lambda pair: pair[1].similarity) if leading else self._likest(label)
         item, variation = recognizer.entries[entry].item, recognizer.entries[entry].variation

@@ -1,6 +1,6 @@
 """What a knowledge base says of a drawing or a description."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -43,6 +43,10 @@ class Answer:
         """The next few labels, best first."""
         order = np.argsort(-self.distribution, kind="stable")[1 : 1 + _ALTERNATIVES].tolist()
         return [Alternative(self.labels[number], float(self.distribution[number])) for number in order]
+
+    def for_photograph(self) -> "Answer":
+        """Return this answer for a picture that is no drawing, and so is none of the labels."""
+        return replace(self, confidence=0.0, unsure=True)
 
     def to_json(self) -> dict[str, Any]:
         alternatives = [alternative._asdict() for alternative in self.alternatives]

@@ -52,7 +52,7 @@ def calibrated(settings: Settings, left_out: Judgements, truth: NDArray[np.int64
     return replace(settings, decisiveness=round(float(decisiveness), 3), familiarity=round(float(familiarity), 3))
 
 
-def _probabilities(scores: NDArray[np.float64], decisiveness: float) -> NDArray[np.float64]:
+def _probabilities(scores: NDArray[np.floating], decisiveness: float) -> NDArray[np.float64]:
     """Scores already estimate probabilities, but timidly: raise them to a power. Those below zero keep their order."""
     logits = decisiveness * (np.log(_FLOOR + np.maximum(scores, 0)) + np.minimum(scores, 0))
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))

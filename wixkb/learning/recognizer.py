@@ -54,10 +54,13 @@ class Entry(NamedTuple):
 
 
 class Weighing(NamedTuple):
-    """A row per probe. The first three have a column per reminding, and the last two a column per label."""
+    """A row per probe. The first four have a column per reminding, and the last two a column per label."""
 
     entries: Rows
+    fac: Floats
+    """SME's normalised scores."""
     similarities: Floats
+    """What is weighed: for fragments, those blended with MAC's."""
     shares: Floats
     contrasts: Floats
     """What the content vector adds."""
@@ -174,7 +177,7 @@ class Recognizer:
             similarities, shares = fac, _best_of_each_label(fac, labels)
         scores = CONTENT_WEIGHT * contrasts
         np.add.at(scores, (np.arange(len(entries))[:, None], labels), shares)
-        return Weighing(entries, similarities, shares, CONTENT_WEIGHT * contrasts, scores)
+        return Weighing(entries, fac, similarities, shares, CONTENT_WEIGHT * contrasts, scores)
 
     @cached_property
     def _vectors(self) -> NDArray[np.float32]:
