@@ -1,17 +1,13 @@
 """Printing a query's answer."""
 
-import csv
-import io
 import json
-import re
 import sys
 from typing import Any
-
-from pyoxigraph import RdfFormat, parse
 
 from wixkb.cases.nodes import PREFIXES
 from wixkb.cli.console import print_table, printable, say
 from wixkb.store.queries import GraphFormat, QueryResponse, RowsFormat
+from wixkb.store.spreadsheets import for_spreadsheets
 
 FORMATS_TO_ASK_FOR: dict[str, tuple[RowsFormat, GraphFormat]] = {
     "table": ("json", "ttl"),
@@ -20,8 +16,6 @@ FORMATS_TO_ASK_FOR: dict[str, tuple[RowsFormat, GraphFormat]] = {
     "tsv": ("tsv", "nt"),
     "xml": ("xml", "rdf"),
 }
-
-_FORMULA = re.compile(r"\s*[=+@-](?![\d.]+(?:[eE][+-]?\d+)?\Z).*\w", re.DOTALL)
 
 
 def show(response: QueryResponse, style: str) -> None:
@@ -59,22 +53,3 @@ def _cell(cell: dict[str, Any]) -> str:
         )
         return next(short, f"<{value}>")
     return f"_:{value}" if cell["type"] == "bnode" else str(value)
-
-
-def for_spreadsheets(response: QueryResponse) -> bytes:
-    """Return CSV in which no cell would run as a formula."""
-    if response.kind == "graph":
-        triples = (quad.triple for quad in parse(response.body, RdfFormat.N_TRIPLES))
-        rows = [
-            ["subject", "predicate", "object"],
-            *([getattr(n, "value", str(n)) for n in nodes] for nodes in triples),
-        ]
-    else:
-        csv.field_size_limit(len(response.body) + 1)
-        rows = list(csv.reader(io.StringIO(response.body.decode(), newline="")))
-    safe = [[f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in rows]
-    if safe != rows:
-        say("Text that a spreadsheet would run as a formula has a ' in front. --format json leaves it as it is.")
-    output = io.StringIO()
-    csv.writer(output).writerows(safe)
-    return output.getvalue().encode()

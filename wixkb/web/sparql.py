@@ -9,11 +9,11 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from wixkb.cases.nodes import PREFIXES
-from wixkb.cli.query_output import for_spreadsheets
 from wixkb.errors import WixkbError
 from wixkb.knowledge_base import KnowledgeBase
 from wixkb.store.cookbook import recipes
 from wixkb.store.queries import DEFAULT_SECONDS, GraphFormat, RowsFormat
+from wixkb.store.spreadsheets import for_spreadsheets
 from wixkb.web.calls import FORM, SPARQL, Call, form_fields, media_type
 
 Format = TypeVar("Format")
