@@ -166,6 +166,38 @@ def test_nothing_of_a_forgotten_example_remains(taught, tmp_path, cache_folder, 
     assert whole_label or exported_quads(taught, tmp_path) == before
 
 
+def test_forgetting_a_recent_lesson_keeps_the_index_from_before_it(taught, tmp_path, cache_folder):
+    def indexed():
+        totals = []
+        taught.query("ASK {}", progress=lambda _, done, total: totals.append(total))
+        return len(totals)
+
+    def traces(example):
+        return [file for file in cache_folder.rglob("*.*") if example.id.encode() in file.read_bytes()]
+
+    everything = "SELECT * { { ?s ?p ?o } UNION { GRAPH ?g { ?s ?p ?o } } }"
+    assert indexed() > len(taught.examples())
+    before = set(taught.query(everything))
+    (example,) = taught.learn(draw("eight", 7), "eight").added
+    for fact in ("(likes Ann tea)", "(likes Bob tea)"):
+        taught.add_fact(fact, "LaterMt")
+        indexed()
+        taught.retract_fact(fact)
+    assert traces(example)
+    taught.forget(example=example.id)
+    assert not traces(example)
+    assert indexed() == 0
+    assert set(taught.query(everything)) == before
+
+
+def test_forgetting_erases_what_the_index_held_under_an_earlier_name(taught, cache_folder):
+    taught.query("ASK {}")
+    taught.rename("ring", "circle")
+    taught.query("ASK {}")
+    taught.forget(label="circle")
+    assert not list(cache_folder.rglob("*.sst"))
+
+
 def test_a_forgotten_scene_leaves_the_index(taught, cache_folder):
     taught.query("ASK {}")
     taught.scenes.forget("kitchen")

@@ -90,8 +90,30 @@ def test_a_patched_index_equals_a_fresh_one(taught, cache_folder):
         assert fresh.query("ASK { [] :near [] . [] wix:label 'x' . :Ann :weighs 1.5 }")
 
 
+def test_waiting_queries_share_an_update_that_is_new_enough(kb):
+    updates, asking = [], threading.Barrier(6)
+
+    def write_during_the_update(_, done, total):
+        if not done:
+            updates.append(total)
+            writer.add_fact(f"(likes Ann tea{len(updates)})", f"Later{len(updates)}Mt")
+
+    def ask(_):
+        asking.wait()
+        return kb.query("ASK { :Ann :likes :tea }", progress=write_during_the_update)
+
+    kb.add_fact("(likes Ann tea)")
+    with KnowledgeBase(kb.database.path) as writer, ThreadPoolExecutor(6) as threads:
+        kb.facts()
+        assert list(threads.map(ask, range(6))) == [True] * 6
+    assert len(updates) <= 3
+    assert kb.query(f"ASK {{ :Ann :likes :tea{len(updates)} }}")
+
+
 def test_a_damaged_index_is_rebuilt(kb, cache_folder):
     kb.add_fact("(likes Ann tea)")
+    kb.query("ASK {}")
+    kb.add_fact("(likes Bob tea)")
     kb.query("ASK {}")
     for table in cache_folder.rglob("*.sst"):
         table.write_bytes(b"damaged")

@@ -1,5 +1,6 @@
 """Where a knowledge base's query index lives, and how it is erased along with whatever is forgotten."""
 
+import json
 import os
 import shutil
 import tempfile
@@ -15,6 +16,7 @@ from filelock import FileLock
 
 from wixkb.store.database import Database
 
+SOURCES = "sources.json"
 _OWNER = "knowledge-base"
 _folders: "weakref.WeakKeyDictionary[Database, Path]" = weakref.WeakKeyDictionary()
 
@@ -47,12 +49,37 @@ def index_locked(database: Database) -> Iterator[Path]:
 
 @contextmanager
 def forgetting(database: Database) -> Iterator[Connection]:
-    """Give a connection for a write whose deleted rows must survive neither in the index nor in the log."""
+    """Give a connection for a write whose deleted rows must survive neither in the index nor in the log.
+
+    Oxigraph keeps the text of a deleted triple for ever, so only a snapshot that never saw those rows may stay.
+    """
     with index_locked(database) as folder, database.writing() as connection:
         yield connection
-        for snapshot in [entry for entry in folder.iterdir() if entry.is_dir()]:
-            shutil.rmtree(snapshot)
+        snapshots = [entry for entry in folder.iterdir() if entry.is_dir()]
+        left = stored_sources(connection) if snapshots else set()
+        for snapshot in snapshots:
+            if not _saw_only(snapshot, left):
+                shutil.rmtree(snapshot)
     database.erase_traces()
+
+
+def stored_sources(connection: Connection) -> set[str]:
+    """Return a name for each example, sighting and fact: all that the index is made from."""
+    ids = connection.execute("SELECT id FROM examples UNION ALL SELECT id FROM sightings")
+    facts = connection.execute("SELECT microtheory || ' ' || fact FROM facts")
+    return {name for (name,) in ids} | {sha256(fact.encode()).hexdigest()[:24] for (fact,) in facts}
+
+
+def seen_sources(snapshot: Path) -> set[str]:
+    """Return the sources of a snapshot, and of every earlier one that it was patched from."""
+    return set(json.loads((snapshot / SOURCES).read_text()))
+
+
+def _saw_only(snapshot: Path, sources: set[str]) -> bool:
+    try:
+        return seen_sources(snapshot) <= sources
+    except (OSError, ValueError):  # It was never finished.
+        return False
 
 
 def _cache() -> Path:

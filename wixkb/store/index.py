@@ -2,6 +2,7 @@
 
 Each revision of a knowledge base has a snapshot of its own, which never changes once it has its name, so any number
 of processes can read it. The next snapshot starts as hard links to the last, and takes only the graphs that changed.
+The first of such a line is kept too, to start from again if something that was taught since is forgotten.
 The default graph holds each triple of the named graphs once, so that a plain pattern finds no duplicates.
 """
 
@@ -11,6 +12,8 @@ import secrets
 import shutil
 import subprocess
 import sys
+import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -24,7 +27,7 @@ from wixkb.cases.rdf import digest, with_twins
 from wixkb.errors import WixkbError
 from wixkb.progress import Progress, silent
 from wixkb.resources import resource_folder
-from wixkb.store.cache import index_folder, index_locked
+from wixkb.store.cache import SOURCES, index_folder, index_locked, seen_sources, stored_sources
 from wixkb.store.database import Database
 from wixkb.store.graphs import Graph, as_nquads
 
@@ -45,15 +48,34 @@ class Index:
     def __init__(self, database: Database, graphs: Callable[[Scope], list[Graph]]) -> None:
         self._database = database
         self._graphs = graphs
+        self._turn = threading.Lock()
+        self._latest: dict[Scope, tuple[int, Path]] = {}
 
     def snapshot(self, scope: Scope, progress: Progress = silent) -> Path:
-        """Return the folder of a store that reflects the last write, bringing it up to date first if need be."""
+        """Return the folder of a store that reflects every write before this call, making it first if need be.
+
+        Threads that wait together share one update, however much is written meanwhile.
+        """
+        arrival = time.monotonic_ns()
+        with self._turn:
+            started, folder = self._latest.get(scope, (arrival, Path()))
+            if started <= arrival or not folder.is_dir():
+                started, folder = self._latest[scope] = time.monotonic_ns(), self._up_to_date(scope, progress)
+            return folder
+
+    def discard(self, snapshot: Path) -> None:
+        """Remove a snapshot that cannot be read, and those that share its files, unless it has only been replaced."""
+        with index_locked(self._database):
+            if snapshot.is_dir():
+                _remove(*_of_same_scope(snapshot))
+
+    def _up_to_date(self, scope: Scope, progress: Progress) -> Path:
         if (folder := self._snapshot_folder(scope)).is_dir():
             return folder
         try:
-            with index_locked(self._database), self._database.reading():
+            with index_locked(self._database), self._database.reading() as connection:
                 if not (folder := self._snapshot_folder(scope)).is_dir():
-                    self._build(folder, self._graphs(scope), progress)
+                    _build(folder, self._graphs(scope), stored_sources(connection), progress)
         except OSError as error:
             raise WixkbError(
                 f"The query index cannot be written in {folder.parent} ({error}). Check that the disk has room."
@@ -64,24 +86,34 @@ class Index:
         variant = ("inferred" if scope.infer else "stated") + "+fragments" * scope.fragments
         return index_folder(self._database) / f"{variant}-{_software_version()}-{self._database.revision}"
 
-    def _build(self, folder: Path, graphs: list[Graph], progress: Progress) -> None:
-        variant, software, _ = folder.name.split("-")
-        earlier = list(folder.parent.glob(f"{variant}-*"))
-        draft = folder.with_name(f"draft-{secrets.token_hex(4)}")  # A killed process's writer may still be at work.
-        versions = {graph.name: graph.version for graph in graphs}
-        try:
-            usable = [snapshot for snapshot in earlier if f"-{software}-" in snapshot.name]
-            held = _start_from(usable[0], draft, versions) if usable else {}
-            _update(draft, held, graphs, progress)
-            (draft / _VERSIONS).write_text(json.dumps(versions))
-            draft.rename(folder)
-        finally:
-            for leftover in (*folder.parent.glob("draft-*"), *earlier):
-                _remove(leftover)
+
+def _build(folder: Path, graphs: list[Graph], sources: set[str], progress: Progress) -> None:
+    earlier = _of_same_scope(folder)
+    usable = [snapshot for snapshot in earlier if f"-{_software_version()}-" in snapshot.name]
+    draft = folder.with_name(f"draft-{secrets.token_hex(4)}")  # A killed process's writer may still be at work.
+    versions = {graph.name: graph.version for graph in graphs}
+    try:
+        held, seen = _start_from(usable[-1], draft, versions) if usable else ({}, set())
+        _update(draft, held, graphs, progress)
+        (draft / _VERSIONS).write_text(json.dumps(versions))
+        (draft / SOURCES).write_text(json.dumps(list(seen | sources)))
+        draft.rename(folder)
+    except OSError:
+        _remove(*earlier)  # They may be damaged, or be what fills the disk.
+        raise
+    finally:
+        _remove(*folder.parent.glob("draft-*"))
+    _remove(*(snapshot for snapshot in earlier if not (held and snapshot == usable[0])))
 
 
-def _remove(folder: Path) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
+def _of_same_scope(snapshot: Path) -> list[Path]:
+    """Return the snapshots that there are of this one's scope, oldest first."""
+    return sorted(snapshot.parent.glob(f"{snapshot.name.partition('-')[0]}-*"), key=os.path.getmtime)
+
+
+def _remove(*folders: Path) -> None:
+    for folder in folders:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @cache
@@ -90,18 +122,19 @@ def _software_version() -> str:
     return digest(__version__, [path.read_bytes() for path in files])[:8]
 
 
-def _start_from(snapshot: Path, draft: Path, wanted: dict[Node, str]) -> dict[Node, str]:
-    """Make `draft` a copy of `snapshot`, if that saves work, and return the version of each graph in it."""
+def _start_from(snapshot: Path, draft: Path, wanted: dict[Node, str]) -> tuple[dict[Node, str], set[str]]:
+    """Make `draft` a copy of `snapshot`, if that saves work. Returns its graphs' versions, and the sources it saw."""
     try:
         held: dict[Node, str] = json.loads((snapshot / _VERSIONS).read_text())
         outdated = sum(wanted.get(name) != version for name, version in held.items())
-        if outdated > max(_MOST_GRAPHS_TO_PATCH, len(held) / 4):
-            return {}
-        shutil.copytree(snapshot, draft, copy_function=_link_or_copy, ignore=shutil.ignore_patterns("LOG*"))
+        if outdated <= max(_MOST_GRAPHS_TO_PATCH, len(held) / 4):
+            shutil.copytree(
+                snapshot, draft, copy_function=_link_or_copy, ignore=shutil.ignore_patterns("LOG*", SOURCES)
+            )
+            return held, seen_sources(snapshot)
     except (OSError, ValueError):
         _remove(draft)
-        return {}
-    return held
+    return {}, set()
 
 
 def _link_or_copy(source: str, target: str) -> None:

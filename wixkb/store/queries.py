@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import subprocess
 import sys
 import time
@@ -85,7 +84,7 @@ class Queries:
                 if header["kind"] == "rows" and rows_format == "json":
                     body = _with_columns_as_written(body, query)
                 return QueryResponse(header["kind"], header["media_type"], body)
-            shutil.rmtree(snapshot, ignore_errors=True)  # It was damaged, or another process has just replaced it.
+            self._index.discard(snapshot)
         raise WixkbError(f"The query index cannot be read ({header['broken']}). Check the disk, then try again.")
 
     def stop(self) -> None:
