@@ -6,11 +6,9 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image
-from typer.testing import CliRunner
 
 import wixkb
 from tests.explaining.drawings import FIXED, STROKES, draw, taught
-from wixkb.cli import app
 from wixkb.explaining import generalization_svg
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -71,22 +69,20 @@ def test_a_generalisation_has_its_probable_parts_darker():
 
 
 @pytest.fixture
-def explain(tmp_path):
+def explain(command, tmp_path):
     with wixkb.KnowledgeBase(tmp_path / "kb.wixkb") as kb:
         kb.learn([draw(each, 1) for each in ("ee", "eff", "ring")], ["ee", "eff", "ring"], **FIXED)
     Image.fromarray(255 - draw("ee")).save(tmp_path / "new.png")
-    return lambda *options: CliRunner().invoke(
-        app, ["explain", str(tmp_path / "kb.wixkb"), str(tmp_path / "new.png"), *map(str, options)]
-    )
+    return lambda *options: command("explain", "kb.wixkb", "new.png", *options)
 
 
 def test_the_command_prints_words_and_writes_a_page(explain, tmp_path):
-    printed = explain("--against", "ring", "--html", tmp_path / "why.html").stdout
+    printed = explain("--against", "ring", "--html", tmp_path / "why.html").out
     assert printed.startswith("The answer is 'ee'") and "Why not 'ring'?" in printed
     assert printed.splitlines()[0] in Page((tmp_path / "why.html").read_text(encoding="utf-8")).text
 
 
 def test_the_command_prints_json_with_the_proof(explain):
-    found = json.loads(explain("--json", "--proof").stdout)
+    found = json.loads(explain("--json", "--proof").out)
     assert found.keys() >= {"label", "score", "correspondences", "differences", "text"}
     assert any(re.search(r"Fragment-\d+ corresponds to Fragment-\d+", line) for line in found["proof"])

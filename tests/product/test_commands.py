@@ -79,6 +79,8 @@ def test_a_sheet_teaches_and_is_read_with_split(command):
     Image.fromarray(np.hstack([draw(PLAIN["ring"], size=60), draw(PLAIN["Y"], size=60)])).save("page.png")
     assert "--split" in command("learn", "whole.wixkb", "ys.png", "--label", "Y").err
     command("learn", "a.wixkb", "ys.png", "--label", "Y", "--split")
+    assert "--split" in command("classify", "a.wixkb", "ys.png").err
+    assert command("classify", "a.wixkb", "ys.png", "--split").err == ""
     Image.fromarray(draw(PLAIN["ring"])).save("ring.png")
     command("learn", "a.wixkb", "ring.png", "--label", "ring")
     found = records(command("classify", "a.wixkb", "page.png", "--split", "--json", "--annotate", "read.png").out)
@@ -100,6 +102,50 @@ def test_evaluate_counts_mistakes_and_reports_labels_as_text(taught):
 def test_evaluate_cross_validates_a_folder_and_notices_examples_that_were_learned(taught):
     assert json.loads(taught("evaluate", "train", "--json").out)["per_class"] == {"Y": 1, "equals": 1, "ring": 1}
     assert "9 of these had been learned" in taught("evaluate", "shapes.wixkb", "train").err
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("evaluate", "kb", "test", "--report"),
+        ("explain", "kb", "x.png", "--html"),
+        ("scene", "analyze", "kb", "--report"),
+    ],
+)
+def test_a_page_that_would_replace_another_kind_of_file_is_refused_first(command, words):
+    command("fact", "add", "kb", "(isa Tom cat)")
+    Path("fish.svg").write_text("<svg/>")
+    for name in ("kb", "other.wixkb", "fish.svg", ".", "missing/page.html"):
+        status, out, err = command(*words, name)
+        assert (status, out, name in err, "page" in err) == (1, "", True, True)
+    assert (Path("fish.svg").read_text(), command("info", "kb").status) == ("<svg/>", 0)
+
+
+def test_a_page_replaces_an_earlier_one_whatever_its_name(taught):
+    assert [taught("evaluate", "shapes.wixkb", "test", "--report", "report").status for _ in range(2)] == [0, 0]
+
+
+def test_learn_takes_the_attributes_that_encode_does_and_a_bad_one_creates_nothing(command, tmp_path):
+    save(tmp_path / "train", 1)
+    assert command("learn", "a.wixkb", "train", "--attributes", "colour").status == 1
+    assert not Path("a.wixkb").exists()
+    command("learn", "a.wixkb", "train", "--attributes", "all")
+    assert len(json.loads(command("info", "a.wixkb", "--json").out)["settings"]["drawing"]["attributes"]) == 8
+
+
+def test_a_reader_that_has_gone_stops_a_command_quietly():
+    reader, writer = os.pipe()
+    os.close(reader)
+    words, buffered = [sys.executable, "-m", "wixkb", "cookbook"], os.environ | {"PYTHONUNBUFFERED": ""}
+    result = subprocess.run(words, stdout=writer, stderr=subprocess.PIPE, env=buffered)
+    os.close(writer)
+    assert (result.returncode, result.stderr) == (1, b"")
+
+
+def test_help_is_whole_at_eighty_columns(command, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    for group in ([], ["scene"], ["fact"]):
+        assert "..." not in command(*group, "-h").out.split("Commands:")[1]
 
 
 def test_examples_can_be_listed_renamed_and_forgotten(taught):

@@ -1,27 +1,17 @@
 import json
-import sys
+from functools import partial
 
 import cv2
 import numpy as np
 import pytest
 
 from wixkb import KnowledgeBase
-from wixkb.cli import main
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    """Run `wixkb scene ...` in a scratch folder, and return its status, results and messages."""
-    monkeypatch.chdir(tmp_path)
-
-    def command(*words):
-        monkeypatch.setattr(sys, "argv", ["wixkb", "scene", *words])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    assert command("learn", "kb", "--everyday")[0] == 0
-    return command
+def run(command):
+    assert command("scene", "learn", "kb", "--everyday").status == 0
+    return partial(command, "scene")
 
 
 def test_identify(run):
@@ -30,6 +20,7 @@ def test_identify(run):
     assert (found["words"], found["unknown_words"]) == (["coffee table"], ["zeppelins"])
     _, results, messages = run("identify", "kb", "towel", "--top", "1")
     assert len(results.splitlines()) == 2 and "Ask about" in messages
+    assert run("identify", "kb", "towel", "--method", "wave", "--complete").status == 2
     status, results, messages = run("identify", "kb", "zeppelin")
     assert (status, results) == (0, "") and "no word is known" in messages
 

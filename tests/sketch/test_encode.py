@@ -2,12 +2,9 @@ import cv2
 import pytest
 import rdflib
 from PIL import Image
-from typer.testing import CliRunner
 
 import wixkb
 from tests.sketch.figures import FISH, arc, box, filled, lines
-from wixkb.cli import app
-from wixkb.errors import WixkbError
 
 WIX = rdflib.Namespace("urn:wixkb:ontology:")
 
@@ -18,11 +15,12 @@ def fish(tmp_path):
     return tmp_path / "fish.png"
 
 
-def encode(*words):
-    return CliRunner().invoke(app, ["encode", *map(str, words)], catch_exceptions=False).stdout
+@pytest.fixture
+def encode(command):
+    return lambda *words: command("encode", *words).out
 
 
-def test_the_default_holds_the_papers_parts_and_the_fragments(fish):
+def test_the_default_holds_the_papers_parts_and_the_fragments(encode, fish):
     paper, default = encode(fish, "--preset", "paper"), encode(fish)
     assert "(isa EdgeCycle-2 Hole)\n" in paper
     assert "(segmentsConnectToViaEdge (ClosureEdgeFn EdgeCycle-Seg-" in paper
@@ -32,34 +30,34 @@ def test_the_default_holds_the_papers_parts_and_the_fragments(fish):
     assert len(list(wixkb.parse_case(paper).facts())) == len(paper.splitlines())
 
 
-def test_attributes_can_be_chosen(fish):
+def test_attributes_can_be_chosen(encode, fish):
     chosen = encode(fish, "--preset", "paper", "--attributes", "ellipsity, area_size")
     assert "Ellipsity" in chosen
     assert "Solidity" not in chosen
     assert "Circularity" in encode(fish, "--attributes", "all")
 
 
-def test_turtle_parses(fish):
+def test_turtle_parses(encode, fish):
     graph = rdflib.Graph().parse(data=encode(fish, "--format", "turtle"), format="turtle")
     assert len(set(graph.subjects(WIX.isa, WIX.Hole))) == 2
 
 
 @pytest.mark.parametrize("picture", [lines(FISH), filled(arc(80, 80, 1)), lines([(10, 80), (150, 80)])])
-def test_the_figure_is_drawn(picture, tmp_path):
+def test_the_figure_is_drawn(encode, picture, tmp_path):
     cv2.imwrite(str(tmp_path / "drawing.png"), 255 - picture)
     encode(tmp_path / "drawing.png", "--figure", tmp_path / "stages.png")
     assert len(Image.open(tmp_path / "stages.png").getcolors(1 << 24)) > 100
 
 
-def test_mistakes_are_named(fish):
+def test_mistakes_are_named(command, fish):
     for words, message in [
         (["--figure", fish], "overwrite"),
-        (["--figure", fish.with_suffix(".doc")], r"\.svg"),
+        (["--figure", fish.with_suffix(".doc")], ".svg"),
         (["--preset", "papr"], "paper"),
         (["--attributes", "colour"], "colour"),
     ]:
-        with pytest.raises(WixkbError, match=message):
-            encode(fish, *words)
+        status, _, err = command("encode", fish, *words)
+        assert status and message in err
 
 
 @pytest.mark.parametrize("preset", ["default", "paper"])

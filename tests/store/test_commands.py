@@ -1,54 +1,44 @@
+import io
 import json
 
-import pytest
-from typer.testing import CliRunner
 
-from wixkb import WixkbError
-from wixkb.cli import app
-
-
-@pytest.fixture
-def wixkb(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return lambda *words, **options: CliRunner().invoke(app, words, catch_exceptions=False, **options)
-
-
-def test_facts_are_added_listed_queried_and_retracted(wixkb, tmp_path):
-    assert wixkb("fact", "add", "kb", "(genls cat animal)", "isa Tom cat").stderr == "Added 2 facts.\n"
-    assert wixkb("fact", "add", "kb", "(instance Tom cat)").stderr == "Added nothing new.\n"
-    assert "(isa Tom cat)" in wixkb("fact", "list", "kb").stdout
+def test_facts_are_added_listed_queried_and_retracted(command, monkeypatch, tmp_path):
+    assert command("fact", "add", "kb", "(genls cat animal)", "isa Tom cat").err == "Added 2 facts.\n"
+    assert command("fact", "add", "kb", "(instance Tom cat)").err == "Added nothing new.\n"
+    assert "(isa Tom cat)" in command("fact", "list", "kb").out
     (tmp_path / "animals.rq").write_text("\ufeffSELECT ?x\r\n{ ?x a :animal }")
-    assert wixkb("query", "kb", "animals.rq").stdout.split() == ["x", ":Tom"]
-    assert wixkb("query", "kb", "-", "--format", "csv", input="SELECT ?x { ?x a :cat }").stdout.split() == [
+    assert command("query", "kb", "animals.rq").out.split() == ["x", ":Tom"]
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"SELECT ?x { ?x a :cat }")))
+    assert command("query", "kb", "-", "--format", "csv").out.split() == [
         "x",
         "urn:wixkb:term:Tom",
     ]
-    assert wixkb("query", "kb", "ASK { ?x a :animal }", "--stated").stdout == "false\n"
-    assert "rdfs:subClassOf :animal" in wixkb("query", "kb", "DESCRIBE :cat").stdout
-    wixkb("fact", "retract", "kb", "(genls cat animal)")
-    results = json.loads(wixkb("query", "kb", "animals.rq", "--format", "json").stdout)
+    assert command("query", "kb", "ASK { ?x a :animal }", "--stated").out == "false\n"
+    assert "rdfs:subClassOf :animal" in command("query", "kb", "DESCRIBE :cat").out
+    command("fact", "retract", "kb", "(genls cat animal)")
+    results = json.loads(command("query", "kb", "animals.rq", "--format", "json").out)
     assert results == {"head": {"vars": ["x"]}, "results": {"bindings": []}}
 
 
-def test_csv_holds_no_formula(wixkb):
-    wixkb("fact", "add", "kb", '(says a "=SUM(A1)")', '(says a "+")', "(says a -1.5)")
-    rows = wixkb("query", "kb", "SELECT ?x { :a :says ?x }", "--format", "csv").stdout.split()
+def test_csv_holds_no_formula(command):
+    command("fact", "add", "kb", '(says a "=SUM(A1)")', '(says a "+")', "(says a -1.5)")
+    rows = command("query", "kb", "SELECT ?x { :a :says ?x }", "--format", "csv").out.split()
     assert sorted(rows) == ["'=SUM(A1)", "+", "-1.5", "x"]
 
 
-def test_export_and_import(wixkb, taught_file):
-    wixkb("export", str(taught_file), "all.trig")
-    assert wixkb("import", "copy", "all.trig").stderr == "Added 13 examples, 2 sightings, 3 facts.\n"
+def test_export_and_import(command, taught_file):
+    command("export", str(taught_file), "all.trig")
+    assert command("import", "copy", "all.trig").err == "Added 13 examples, 2 sightings, 3 facts.\n"
 
 
-def test_two_microtheories_are_matched(wixkb):
-    wixkb("fact", "add", "kb", "(orbits planet sun)", "--microtheory", "SolarMt")
-    wixkb("fact", "add", "kb", "(orbits electron nucleus)", "--microtheory", "AtomMt")
-    (mapping,) = json.loads(wixkb("match", "SolarMt", "AtomMt", "--kb", "kb", "--json").stdout)["mappings"]
+def test_two_microtheories_are_matched(command):
+    command("fact", "add", "kb", "(orbits planet sun)", "--microtheory", "SolarMt")
+    command("fact", "add", "kb", "(orbits electron nucleus)", "--microtheory", "AtomMt")
+    (mapping,) = json.loads(command("match", "SolarMt", "AtomMt", "--kb", "kb", "--json").out)["mappings"]
     assert mapping["entities"] == [["planet", "electron"], ["sun", "nucleus"]]
 
 
-def test_commands_that_fail_create_nothing(wixkb, tmp_path):
+def test_commands_that_fail_create_nothing(command, tmp_path):
     (tmp_path / "bad.kif").write_text("(instance")
     for words in (
         ("import", "kb", "bad.kif"),
@@ -56,6 +46,5 @@ def test_commands_that_fail_create_nothing(wixkb, tmp_path):
         ("query", "kb", "labels"),
         ("export", "kb", "a.nq"),
     ):
-        with pytest.raises(WixkbError):
-            wixkb(*words)
+        assert command(*words).status == 1
     assert [file.name for file in tmp_path.iterdir()] == ["bad.kif"]

@@ -12,7 +12,13 @@ from wixkb.cli import asking, browsing, demo, encode, explain, knowledge, match,
 from wixkb.cli.console import say
 from wixkb.errors import WixkbError
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+)
 app.command()(demo.demo)
 app.command()(teaching.learn)
 app.command()(asking.classify)
@@ -43,12 +49,14 @@ def _show_version(wanted: bool) -> None:
 
 @app.callback()
 def _options(
+    context: typer.Context,
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
     """Learn what drawings mean from a handful of examples, by analogy, and see why.
 
     Example: wixkb demo
     """
+    context.call_on_close(sys.stdout.flush)  # At exit, a closed pipe or a full disk would be too late to handle.
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ import typer
 from wixkb.cli.console import (
     AsJson,
     KnowledgeBaseFile,
+    page_option,
     print_json,
     print_table,
     printable,
@@ -93,6 +94,8 @@ def _records(base: "KnowledgeBase", found: "Iterable[Subject | Unreadable]") -> 
             blank: dict[str, Any] = {"label": None, "confidence": 0.0, "unsure": True, "alternatives": []}
             yield {"input": subject.source, **blank, "error": subject.message}
         else:
+            if getattr(subject, "looks_like_sheet", False):
+                say(f"{subject.source} seems to hold many drawings, and was read as one. To read each, use --split.")
             box = {"box": subject.box} if isinstance(subject, Drawing) else {}
             yield {"input": subject.source, **next(answers)[1].to_json(), **box}
 
@@ -108,9 +111,12 @@ def _line(record: dict[str, Any]) -> str:
 
 
 def evaluate(
-    paths: Annotated[list[Path], typer.Argument(metavar="[KB] INPUT...", show_default=False)],
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="[KB] INPUT", help="Labelled folders, lists or data sets.", show_default=False),
+    ],
     folds: Annotated[int | None, typer.Option(min=2, metavar="N", help="Cross-validate, with no KB.")] = None,
-    report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a page with the mistakes.")] = None,
+    report: Annotated[Path | None, page_option("Write a page with the mistakes.")] = None,
     as_json: AsJson = False,
     per_class: PerClass = None,
     preset: PresetName = None,
@@ -118,9 +124,9 @@ def evaluate(
     vocabulary: VocabularyFile = None,
     scheduler: Scheduler = None,
 ) -> None:
-    """Measure a knowledge base on labelled inputs that it has not seen.
+    """Measure accuracy on labelled inputs.
 
-    Given --folds, or one labelled folder and no knowledge base, cross-validate on the inputs instead.
+    With --folds, or one labelled folder and no knowledge base, cross-validate on the inputs instead.
 
     Example: wixkb evaluate shapes.wixkb test-drawings/ --report report.html
     """
@@ -165,7 +171,7 @@ def retrieve(
     vocabulary: VocabularyFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """List what a description or drawing brings to mind, by MAC/FAC.
+    """List what an input brings to mind, by MAC/FAC.
 
     Example: wixkb retrieve stories.wixkb new-story.dgr
     """

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from wixkb.cli.console import AsJson, KnowledgeBaseFile, counted, print_json, print_table, printable
+from wixkb.cli.options import Label
 
 _POSES = {
     "unslanted": "slant is taken out",
@@ -14,7 +15,7 @@ _POSES = {
 
 
 def info(kb: KnowledgeBaseFile, as_json: AsJson = False) -> None:
-    """Show what a knowledge base holds, and the settings that it chose.
+    """Show a knowledge base's contents and settings.
 
     Example: wixkb info shapes.wixkb
     """
@@ -82,8 +83,8 @@ def examples(
         print_table(fields, rows)
 
 
-def generalizations(kb: KnowledgeBaseFile, label: str, as_json: AsJson = False) -> None:
-    """Show a label's generalisations, with the probability of each statement.
+def generalizations(kb: KnowledgeBaseFile, label: Label, as_json: AsJson = False) -> None:
+    """Show a label's generalisations and outliers.
 
     Example: wixkb generalizations stories.wixkb flow
     """

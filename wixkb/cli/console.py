@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -15,6 +15,7 @@ from wixkb.progress import Progress, silent
 KnowledgeBaseFile = Annotated[Path, typer.Argument(metavar="KB", help="The knowledge base file.", show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
+_PAGE_START = b"<!doctype html>"
 _MOST_ROWS_TO_FOLD = 500
 _WIDEST_COLUMN = 100
 _CONTROL_CHARACTERS = {code: repr(chr(code))[1:-1] for code in (*range(32), *range(127, 160))}
@@ -34,10 +35,27 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def page_option(help: str) -> Any:
+    """Return an option that names an HTML file to write, and is checked before any work is done."""
+    return typer.Option(metavar="FILE.html", help=help, callback=_checked_page)
+
+
+def _checked_page(path: Path | None) -> Path | None:
+    """A page may replace an earlier page, but never a knowledge base, a drawing or any other file."""
+    if path is None:
+        return None
+    if path.is_dir() or not path.parent.is_dir():
+        raise WixkbError(f"No page can be written at {path}. Name a file in a folder that exists.")
+    is_taken = path.suffix.lower() == ".wixkb"
+    if path.is_file() and path.suffix.lower() not in (".html", ".htm"):
+        with path.open("rb") as file:
+            is_taken |= file.read(len(_PAGE_START)) not in (b"", _PAGE_START)
+    if is_taken:
+        raise WixkbError(f"{path} names another kind of file. Give the page a name that ends in .html.")
+    return path
+
+
 def write_page(path: Path, html: str) -> None:
-    """Write a report, but never over a knowledge base."""
-    if path.suffix.lower() == ".wixkb":
-        raise WixkbError(f"{path} is a knowledge base's name. Give the page a name that ends in .html.")
     path.write_text(html, encoding="utf-8", errors="backslashreplace")
     say(f"Wrote {path}.")
 

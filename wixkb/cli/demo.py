@@ -31,7 +31,7 @@ def demo(
         "wixkb-demo"
     ),
 ) -> None:
-    """Learn ten examples of each digit, test on a thousand others, and show why.
+    """Learn handwritten digits, test them, and show why.
 
     Example: wixkb demo
     """

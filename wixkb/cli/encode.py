@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wixkb.cli.console import say
+from wixkb.cli.options import Attributes, ClosedOnly, Preset, attribute_names
 from wixkb.errors import WixkbError
 
 if TYPE_CHECKING:
@@ -22,18 +23,16 @@ class FactFormat(StrEnum):
 
 def encode(
     picture: Annotated[Path, typer.Argument(metavar="PICTURE", help="A picture of one drawing.", show_default=False)],
-    preset: Annotated[str, typer.Option(metavar="default|paper", help="The paper's has no fragments.")] = "default",
+    preset: Annotated[Preset, typer.Option(help="The paper's has no fragments.")] = Preset.default,
     format_: Annotated[FactFormat, typer.Option("--format", help="How to print the facts.")] = FactFormat.text,
     figure: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also draw each stage in a .png, .svg or .pdf file.")
     ] = None,
-    attributes: Annotated[
-        str | None, typer.Option(metavar="NAME,...", help="The attributes of parts to state, or all.")
-    ] = None,
-    closed_only: Annotated[bool, typer.Option("--closed-only", help="Make parts of closed edge-cycles only.")] = False,
+    attributes: Attributes = None,
+    closed_only: ClosedOnly = None,
     derived: Annotated[bool, typer.Option("--derived", help="Include the fragments' derived facts.")] = False,
 ) -> None:
-    """Print the facts that a picture becomes, and draw the stages on the way.
+    """Print the facts that a picture becomes.
 
     Example: wixkb encode fish.png --preset paper --figure stages.png
     """
@@ -41,14 +40,12 @@ def encode(
     from wixkb.inputs import one_subject
     from wixkb.learning.settings import Options
     from wixkb.sketch.encoder import Encoder
-    from wixkb.sketch.parts import ATTRIBUTES
 
     if figure is not None and figure.suffix.lower() not in _FIGURE_SUFFIXES:
         raise WixkbError(f"{figure} is not a kind of figure that can be drawn. Use {', '.join(_FIGURE_SUFFIXES)}.")
     if figure is not None and figure.exists() and figure.samefile(picture):
         raise WixkbError(f"The figure would overwrite the picture {picture}. Give it another name.")
-    names = ATTRIBUTES if attributes == "all" else attributes and tuple(map(str.strip, attributes.split(",")))
-    options = Options(preset=preset, attributes=names or None, closed_only=closed_only)  # type: ignore[arg-type]
+    options = Options(preset=preset.value, attributes=attribute_names(attributes), closed_only=closed_only)
     encoder = Encoder(**options.given())
     drawing = one_subject(picture)
     if not isinstance(drawing, Drawing):

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from wixkb.cli.console import AsJson, KnowledgeBaseFile, print_json, printable, write_page
+from wixkb.cli.console import AsJson, KnowledgeBaseFile, page_option, print_json, printable, write_page
 from wixkb.cli.options import Input, VocabularyFile
 
 
@@ -16,7 +16,7 @@ def explain(
     kb: KnowledgeBaseFile,
     picture: Input,
     against: Annotated[str | None, typer.Option(metavar="LABEL", help="Say why not this label.")] = None,
-    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a page with pictures.")] = None,
+    html: Annotated[Path | None, page_option("Also write a page with pictures.")] = None,
     proof: Annotated[bool, typer.Option("--proof", help="Add the full proof, which is long.")] = False,
     vocabulary: VocabularyFile = None,
     as_json: AsJson = False,

@@ -17,7 +17,7 @@ fact_app = typer.Typer(
     help='Add, retract and list single facts.\n\nExample: wixkb fact add pets.wixkb "(genls cat animal)"',
 )
 
-Facts = Annotated[list[str], typer.Argument(metavar="FACT...", help="S-expressions.", show_default=False)]
+Facts = Annotated[list[str], typer.Argument(metavar="FACT", help="S-expressions.", show_default=False)]
 
 
 class ResultFormat(StrEnum):
@@ -62,7 +62,7 @@ def query(
     query_output.show(response, format_)
 
 
-def cookbook(name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="A query to print.")] = None) -> None:
+def cookbook(name: Annotated[str | None, typer.Argument(metavar="NAME", help="A query to print.")] = None) -> None:
     """List the ready-made queries, or print one. `wixkb query KB NAME` runs it.
 
     Example: wixkb cookbook two-holes
@@ -77,7 +77,7 @@ def cookbook(name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="
 
 def import_(
     kb: KnowledgeBaseFile,
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="RDF, KRF, KIF or .wixkb files.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="RDF, KRF, KIF or .wixkb files.")],
     microtheory: Annotated[str | None, typer.Option(help="Where to put facts that name no microtheory.")] = None,
 ) -> None:
     """Merge files into a knowledge base: all of them, or none.
@@ -98,7 +98,7 @@ def export(
     file: Annotated[Path, typer.Argument(metavar="FILE", help=".trig .nq .jsonld .ttl .nt .rdf .owl .krf .kif .pl")],
     microtheory: Annotated[str | None, typer.Option(help="Export only this microtheory's facts.")] = None,
 ) -> None:
-    """Write the knowledge base in the format that the file's extension names.
+    """Write RDF, KRF, KIF or Prolog, by the file's extension.
 
     Example: wixkb export shapes.wixkb shapes.trig
     """
@@ -149,7 +149,7 @@ def list_facts(
     kb: KnowledgeBaseFile,
     microtheory: Annotated[str | None, typer.Option(help="List this microtheory alone.")] = None,
 ) -> None:
-    """List the facts that were added or imported, as `wixkb fact retract` takes them.
+    """List the facts that were added or imported.
 
     Example: wixkb fact list pets.wixkb
     """

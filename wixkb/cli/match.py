@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from wixkb.cli.console import AsJson, print_json, printable
+from wixkb.cli.options import VocabularyFile
 from wixkb.errors import WixkbError
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ def match(
         Path, typer.Argument(metavar="BASE", help="The familiar case: a .dgr or .krf file.", show_default=False)
     ],
     target: Annotated[Path, typer.Argument(metavar="TARGET", help="The case to understand.", show_default=False)],
-    vocabulary: Annotated[Path | None, _file("--vocabulary", "A .vcb file. Default: one nearby, or a guess.")] = None,
+    vocabulary: VocabularyFile = None,
     kb: Annotated[Path | None, _file("--kb", "BASE and TARGET name microtheories of this knowledge base.")] = None,
     rules: Annotated[
         str | None,
@@ -54,7 +55,7 @@ def match(
     everything: Annotated[bool, typer.Option("--all", help="Print long lists in full.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Map one relational description to another, and list what the analogy suggests.
+    """Find the analogy between two descriptions.
 
     An item is an entity, a predicate or a whole expression. Explanations are of the best mapping.
 

@@ -14,9 +14,10 @@ class Preset(StrEnum):
 
 Inputs = Annotated[
     list[Path],
-    typer.Argument(metavar="INPUT...", help="Pictures, folders, data sets or descriptions.", show_default=False),
+    typer.Argument(metavar="INPUT", help="Pictures, folders, data sets or descriptions.", show_default=False),
 ]
 Input = Annotated[Path, typer.Argument(metavar="INPUT", help="A picture or a description.", show_default=False)]
+Label = Annotated[str, typer.Argument(metavar="LABEL", help="A label that has been learned.")]
 Split = Annotated[bool, typer.Option("--split", help="Find the separate drawings on each page.")]
 PerClass = Annotated[int | None, typer.Option(min=1, metavar="N", help="Read only the first N of each label.")]
 PresetName = Annotated[Preset | None, typer.Option("--preset", help="Use `paper` for the 2019 paper's method alone.")]
@@ -24,5 +25,16 @@ ClosedOnly = Annotated[
     bool | None,
     typer.Option("--closed-only/--all-edges", help="Make parts of closed edge-cycles only.", show_default=False),
 ]
-VocabularyFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Declares the descriptions' predicates.")]
+Attributes = Annotated[str | None, typer.Option(metavar="NAME,...", help="The attributes of parts to state, or all.")]
+VocabularyFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A .vcb file. Default: one nearby, or a guess.")
+]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
+
+
+def attribute_names(text: str | None) -> tuple[str, ...] | None:
+    from wixkb.sketch.parts import ATTRIBUTES
+
+    if text is None:
+        return None
+    return tuple(ATTRIBUTES if text == "all" else map(str.strip, text.split(",")))

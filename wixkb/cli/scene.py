@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wixkb.cli.console import AsJson, KnowledgeBaseFile, print_json, print_table, printable, say
+from wixkb.cli.console import (
+    AsJson,
+    KnowledgeBaseFile,
+    counted,
+    page_option,
+    print_json,
+    print_table,
+    printable,
+    say,
+    write_page,
+)
 from wixkb.errors import WixkbError
 
 if TYPE_CHECKING:
@@ -22,7 +32,7 @@ app = typer.Typer(
 
 _CONTRIBUTIONS_SHOWN = 6
 
-Text = Annotated[list[str], typer.Argument(metavar="TEXT...", help="Words or sentences.", show_default=False)]
+Text = Annotated[list[str], typer.Argument(metavar="TEXT", help="Words or sentences.", show_default=False)]
 
 
 class Method(StrEnum):
@@ -48,7 +58,9 @@ def learn(
     example_column: Annotated[str | None, _column("what the rows of one sighting share")] = None,
     category_column: Annotated[str | None, _column("the scene's broader category")] = None,
 ) -> None:
-    """Learn scenes from tables with the columns scene and word, and optionally sense, gloss, example and category.
+    """Learn scenes from tables.
+
+    The columns are scene and word, and optionally sense, gloss, example and category.
 
     Example: wixkb scene learn home.wixkb rooms.csv --word-column objects --separator '|'
     """
@@ -70,7 +82,7 @@ def learn(
     with _scenes(kb, create=True) as scenes:
         new = scenes.add(sightings)
         repeats = f" ({len(sightings) - new:,} known already)" if new < len(sightings) else ""
-        say(f"Learned {_some(new, 'sighting')}{repeats}. {kb} has {_some(scenes.count(), 'scene')}.")
+        say(f"Learned {counted(new, 'sighting')}{repeats}. {kb} has {counted(scenes.count(), 'scene')}.")
 
 
 @app.command()
@@ -82,10 +94,12 @@ def identify(
     top: Annotated[int, typer.Option(min=1, help="How many scenes to show.")] = 10,
     as_json: AsJson = False,
 ) -> None:
-    """Name the scene that some words come from, and show what each word did for it.
+    """Name the scene that some words come from.
 
     Example: wixkb scene identify home.wixkb "Towels hang by the sink"
     """
+    if complete and method is not Method.default:
+        raise typer.BadParameter(f"{method} takes no account of absent words.", param_hint="--complete")
     words = _words(text)
     with _scenes(kb) as scenes:
         found = scenes.identify(words, method=method.value, complete=complete, limit=top)
@@ -101,7 +115,7 @@ def identify(
 
 @app.command()
 def senses(kb: KnowledgeBaseFile, text: Text, as_json: AsJson = False) -> None:
-    """Weigh the senses of each ambiguous word by the scene that the other words suggest.
+    """Weigh each ambiguous word's senses by the scene.
 
     Example: wixkb scene senses home.wixkb "An otter sat on the bank"
     """
@@ -125,18 +139,16 @@ def senses(kb: KnowledgeBaseFile, text: Text, as_json: AsJson = False) -> None:
 @app.command()
 def analyze(
     kb: KnowledgeBaseFile,
-    report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a page with the figures.")] = None,
+    report: Annotated[Path | None, page_option("Write a page with the figures.")] = None,
     settle: Annotated[str | None, typer.Option(metavar="TEXT", help="Name the word to ask about after these.")] = None,
     trials: Annotated[int, typer.Option(min=1, max=100_000, help="How many Monte Carlo trials.")] = 1000,
     seed: Annotated[int, typer.Option(min=0, help="The trials' random seed.")] = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Measure how many words it takes to recall a scene, and how much each one tells.
+    """Measure how many words it takes to recall a scene.
 
     Example: wixkb scene analyze home.wixkb --report scenes.html
     """
-    if report is not None and report.exists() and kb.exists() and report.samefile(kb):
-        raise WixkbError(f"{report} is the knowledge base itself. Give the report another name.")
     with _scenes(kb) as scenes:
         analysis = scenes.analyze(trials=trials, seed=seed)
         question = None
@@ -146,13 +158,12 @@ def analyze(
     if report is not None:
         from wixkb.reports.scene_analysis import analysis_page
 
-        report.write_text(analysis_page(analysis, kb.name), encoding="utf-8")
-        say(f"Wrote {report}.")
+        write_page(report, analysis_page(analysis, kb.name))
     if as_json:
         print_json({**analysis.to_json(), "question": question._asdict() if question else None})
         return
     print(
-        f"{_some(analysis.scenes, 'scene')}, {_some(analysis.words, 'word')}, {analysis.mean_words_per_scene:.1f} "
+        f"{counted(analysis.scenes, 'scene')}, {counted(analysis.words, 'word')}, {analysis.mean_words_per_scene:.1f} "
         f"words a scene. Self-information: {analysis.self_information:.2f} bits.\n"
     )
     print_table(
@@ -173,10 +184,12 @@ def analyze(
 @app.command()
 def see(
     kb: KnowledgeBaseFile,
-    picture: Annotated[Path, typer.Argument(help="A page with several drawings.", show_default=False)],
+    picture: Annotated[
+        Path, typer.Argument(metavar="PICTURE", help="A page with several drawings.", show_default=False)
+    ],
     as_json: AsJson = False,
 ) -> None:
-    """Recognise the drawings on a page, select the scene from them, and revise their labels by the scene.
+    """Name a page's scene, and revise its drawings' labels by it.
 
     Example: wixkb scene see home.wixkb page.png
     """
@@ -202,7 +215,7 @@ def see(
 @app.command("list")
 def list_(
     kb: KnowledgeBaseFile,
-    scene: Annotated[str | None, typer.Argument(help="Show this scene's words instead.")] = None,
+    scene: Annotated[str | None, typer.Argument(metavar="SCENE", help="Show this scene's words instead.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """List the scenes, or one scene's words with their weights.
@@ -221,13 +234,15 @@ def list_(
 
 
 @app.command()
-def forget(kb: KnowledgeBaseFile, scene: Annotated[str, typer.Argument(help="The scene's name.")]) -> None:
+def forget(
+    kb: KnowledgeBaseFile, scene: Annotated[str, typer.Argument(metavar="SCENE", help="The scene's name.")]
+) -> None:
     """Remove a scene and all of its sightings.
 
     Example: wixkb scene forget home.wixkb ballpark
     """
     with _scenes(kb) as scenes:
-        say(f"Forgot {scene!r} and its {_some(scenes.forget(scene), 'sighting')}.")
+        say(f"Forgot {scene!r} and its {counted(scenes.forget(scene), 'sighting')}.")
 
 
 @contextmanager
@@ -278,7 +293,3 @@ def _advice(question: "Question") -> str:
         f"Ask about {question.word!r} ({question.bits:.2f} bits): "
         f"with it, {question.if_present} is likeliest; without it, {question.if_absent}."
     )
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

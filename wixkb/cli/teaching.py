@@ -1,12 +1,23 @@
 """`wixkb learn`, `forget` and `rename`."""
 
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from wixkb.cli.console import KnowledgeBaseFile, counted, progress_bar, say
-from wixkb.cli.options import ClosedOnly, Inputs, PerClass, PresetName, Scheduler, Split, VocabularyFile
+from wixkb.cli.options import (
+    Attributes,
+    ClosedOnly,
+    Inputs,
+    Label,
+    PerClass,
+    PresetName,
+    Scheduler,
+    Split,
+    VocabularyFile,
+    attribute_names,
+)
 from wixkb.errors import WixkbError
 
 if TYPE_CHECKING:
@@ -42,7 +53,7 @@ def learn(
     mirror: Annotated[bool | None, typer.Option(help="Mirror images mean the same.", show_default=False)] = None,
     turn: Annotated[bool | None, typer.Option(help="Quarter turns mean the same.", show_default=False)] = None,
     threshold: Annotated[float | None, typer.Option(min=0, max=1, help="SAGE's assimilation threshold.")] = None,
-    attributes: Annotated[str | None, typer.Option(metavar="A,B,...", help="The attributes of parts.")] = None,
+    attributes: Attributes = None,
     keep_texture: Annotated[bool | None, typer.Option(help="Texture tells labels apart.", show_default=False)] = None,
     closed_only: ClosedOnly = None,
     scheduler: Scheduler = None,
@@ -56,26 +67,26 @@ def learn(
     """
     from wixkb.inputs import labels_for, read_subjects
     from wixkb.knowledge_base import KnowledgeBase
+    from wixkb.learning.settings import Options
 
+    options: dict[str, Any] = {
+        "preset": preset and preset.value,
+        "pose": pose and pose.value,
+        "detail": detail and detail.value,
+        "mirror": mirror,
+        "turn": turn,
+        "threshold": threshold,
+        "attributes": attribute_names(attributes),
+        "keep_texture": keep_texture,
+        "closed_only": closed_only,
+    }
+    Options(**options)  # Refuses a bad one before the inputs are read, and before the file is made.
     with progress_bar() as progress:
         found = read_subjects(inputs, split=split, per_class=per_class, label=label, vocabulary=vocabulary)
-        subjects = usable(found, skip_bad, progress)
+        subjects = _usable(found, skip_bad, progress)
         labels = labels_for(subjects, None)
         with KnowledgeBase(kb, scheduler=scheduler) as base:
-            lesson = base.learn(
-                subjects,
-                labels,
-                progress=progress,
-                preset=preset and preset.value,
-                pose=pose and pose.value,
-                detail=detail and detail.value,
-                mirror=mirror,
-                turn=turn,
-                threshold=threshold,
-                attributes=attributes and [name.strip() for name in attributes.split(",")],
-                keep_texture=keep_texture,
-                closed_only=closed_only,
-            )
+            lesson = base.learn(subjects, labels, progress=progress, **options)
     taught = sorted({example.label for example in lesson.added})
     which = f" of {taught[0]!r}" if len(taught) == 1 else f" of {len(taught)} labels" if taught else ""
     repeats = (
@@ -86,7 +97,7 @@ def learn(
         say(f"{sheet.source} seems to hold many drawings, and was learned as one. To learn each, use --split.")
 
 
-def usable(found: "Iterable[Subject | Unreadable]", skip_bad: bool, progress: "Progress") -> "list[Subject]":
+def _usable(found: "Iterable[Subject | Unreadable]", skip_bad: bool, progress: "Progress") -> "list[Subject]":
     """Return the inputs that can be learned. One that cannot is an error, unless `skip_bad`."""
     from wixkb.inputs import teaching_problem
 
@@ -109,7 +120,7 @@ def forget(
     label: Annotated[str | None, typer.Option(metavar="NAME", help="Forget all the examples of this label.")] = None,
     example: Annotated[str | None, typer.Option(metavar="ID", help="Forget one; `wixkb examples` lists ids.")] = None,
 ) -> None:
-    """Erase a label or an example, and all that was learned from it.
+    """Erase a label or an example, with what it taught.
 
     Example: wixkb forget shapes.wixkb --label star
     """
@@ -121,7 +132,11 @@ def forget(
         say(f"Forgot {counted(base.forget(label=label, example=example), 'example')}.")
 
 
-def rename(kb: KnowledgeBaseFile, label: str, new_label: str) -> None:
+def rename(
+    kb: KnowledgeBaseFile,
+    label: Label,
+    new_label: Annotated[str, typer.Argument(metavar="NEW_LABEL", help="Its new name.")],
+) -> None:
     """Give a label another name. If that is taken, the two become one.
 
     Example: wixkb rename shapes.wixkb box square
