@@ -1,7 +1,7 @@
 """wixkb as a scikit-learn classifier."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from math import isqrt
 from typing import Any, Self
 
@@ -33,6 +33,8 @@ class AnalogicalClassifier(ClassifierMixin, BaseEstimator):
         mirror: bool | None = None,
         turn: bool | None = None,
         threshold: float | None = None,
+        keep_texture: bool | None = None,
+        closed_only: bool | None = None,
     ) -> None:
         self.preset = preset
         self.pose = pose
@@ -40,6 +42,8 @@ class AnalogicalClassifier(ClassifierMixin, BaseEstimator):
         self.mirror = mirror
         self.turn = turn
         self.threshold = threshold
+        self.keep_texture = keep_texture
+        self.closed_only = closed_only
 
     def fit(self, X: Iterable[Given], y: ArrayLike) -> Self:
         """Forget everything, and learn these examples."""
@@ -71,7 +75,7 @@ class AnalogicalClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
     def _teach(self, knowledge_base: KnowledgeBase, X: Iterable[Given], y: ArrayLike, known: list[ArrayLike]) -> Self:
-        labels = column_or_1d(y, warn=True)
+        labels = column_or_1d(list(y) if isinstance(y, Iterator) else y, warn=True)
         classes = unique_labels(labels, *known)
         knowledge_base.learn(_pictures(X), [_text(label) for label in labels], **self.get_params())
         self.knowledge_base_, self.classes_ = knowledge_base, classes
@@ -83,8 +87,10 @@ def _text(label: object) -> str:
     return unicodedata.normalize("NFC", label) if isinstance(label, str) else str(int(label))  # type: ignore[call-overload]
 
 
-def _pictures(X: Any) -> list[Given]:
+def _pictures(X: Any) -> Given | list[Given]:
     """List the pictures in `X`, making a square of each flat row of numbers."""
+    if isinstance(X, str | bytes) or not isinstance(X, Iterable):
+        return X
     rows = list(X.to_numpy() if hasattr(X, "to_numpy") else X)
     return [_unflattened(row) for row in rows]
 

@@ -1,9 +1,10 @@
 """The things that can be taught or asked about, however they are given."""
 
+import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, replace
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path, PurePath
 from typing import Any, TypeAlias
 
@@ -12,6 +13,7 @@ import numpy as np
 from wixkb.cases import DESCRIPTION_SUFFIXES, Case, read_cases
 from wixkb.errors import WixkbError
 from wixkb.ink import Drawing, OtherFile, Picture, Unreadable, read_inputs, to_drawings
+from wixkb.ink.formats.arrays import _is_stack
 from wixkb.learning.answer import Label
 from wixkb.learning.example import Content
 
@@ -64,7 +66,7 @@ def as_subjects(given: Given | Iterable[Given]) -> list[Subject]:
     """Return a subject for each picture or case, or for all that a folder or data set holds if that alone is given."""
     if isinstance(given, str | os.PathLike):
         return [readable(subject) for subject in read_subjects([given])]
-    things: list[Any] = list(given) if _is_several(given) else [given]  # type: ignore[arg-type]
+    things = [thing.read() if isinstance(thing, io.IOBase) else thing for thing in _things(given)]
     descriptions = [_description(thing) for thing in things]
     drawings = iter(to_drawings([thing for thing, found in zip(things, descriptions, strict=True) if found is None]))
     return [found or next(drawings) for found in descriptions]
@@ -98,7 +100,10 @@ def labels_for(subjects: list[Subject], labels: Label | Iterable[Label] | None) 
             if subject.label is None:
                 raise WixkbError(f"{subject.source} has no label. Give one, or put it in a folder named for its label.")
         return [str(subject.label) for subject in subjects]
-    listed = list(labels) if isinstance(labels, Iterable) and not isinstance(labels, str) else [labels] * len(subjects)
+    if isinstance(labels, Set | Mapping):
+        raise WixkbError(f"The labels are a {type(labels).__name__}. Give a list, in the order of the examples.")
+    is_several = isinstance(labels, Iterable) and not isinstance(labels, str | bytes)
+    listed: list[Any] = list(_column(labels)) if is_several else [labels] * len(subjects)
     if len(listed) != len(subjects):
         raise WixkbError(f"There are {len(subjects)} examples and {len(listed)} labels. Give one label for each.")
     for label in listed:
@@ -107,10 +112,33 @@ def labels_for(subjects: list[Subject], labels: Label | Iterable[Label] | None) 
     return [str(label) if isinstance(label, str) else int(label) for label in listed]
 
 
-def _is_several(given: object) -> bool:
-    if isinstance(given, np.ndarray) and given.dtype != object:
-        return given.ndim == 4 or (given.ndim == 3 and given.shape[2] > 4)
-    return isinstance(given, Iterable) and not isinstance(given, bytes)
+def _things(given: Any) -> list[Any]:
+    """List a collection of pictures or cases, or just the one. An array is told apart as it is in a .npy file."""
+    if isinstance(given, Mapping):
+        raise WixkbError("The pictures are a dict. Give a list of them, and their labels as another.")
+    given = _column(given)
+    if isinstance(given, np.ndarray) and given.dtype.kind in "biuf":
+        return list(given) if _is_stack(given.shape) else [given]
+    if isinstance(given, bytes | bytearray | io.IOBase) or not isinstance(given, Iterable):
+        return [given]
+    things = list(given)
+    return [things] if things and all(map(_is_stroke, things)) else things
+
+
+def _column(values: Any) -> Any:
+    """Return a data frame as an array, and a table of one column as that column."""
+    values = values.to_numpy() if hasattr(values, "columns") else values
+    return values[:, 0] if isinstance(values, np.ndarray) and values.shape[1:] == (1,) else values
+
+
+def _is_stroke(thing: object) -> bool:
+    if isinstance(thing, np.ndarray):
+        return thing.shape[1:] == (2,)
+    return isinstance(thing, list | tuple) and all(_is_point(point) for point in thing)
+
+
+def _is_point(thing: object) -> bool:
+    return isinstance(thing, list | tuple | np.ndarray) and len(thing) == 2 and isinstance(thing[0], Real)
 
 
 def _description(thing: object) -> Description | None:

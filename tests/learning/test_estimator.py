@@ -1,6 +1,7 @@
 import joblib
 import numpy as np
 import pytest
+from PIL import Image
 from sklearn.base import clone
 from sklearn.datasets import load_digits
 from sklearn.exceptions import NotFittedError
@@ -43,6 +44,14 @@ def test_a_grid_search_over_a_pipeline_survives_joblib(tmp_path):
     )
     joblib.dump(search, tmp_path / "model")
     assert joblib.load(tmp_path / "model").predict(np.array(PICTURES)).tolist() == LABELS
+
+
+def test_generators_and_a_single_picture_are_taken(tmp_path):
+    model = AnalogicalClassifier(keep_texture=True).fit(iter(PICTURES), iter(LABELS))
+    picture = Image.fromarray(PICTURES[0])
+    picture.save(tmp_path / "one.png")
+    for one in (picture, tmp_path / "one.png", str(tmp_path / "one.png")):
+        assert model.predict(one).tolist() == LABELS[:1]
 
 
 def test_a_row_that_is_no_square_is_refused():
