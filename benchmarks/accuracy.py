@@ -5,6 +5,7 @@ Usage: python -m benchmarks.accuracy [--ideas] [TASK...]
 
 import argparse
 from collections import defaultdict
+from copy import copy
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
@@ -32,7 +33,7 @@ class LibraryWithoutFac(CaseLibrary):
     """MAC's scores stand in for SME's, and are weighed just as those would be."""
 
     def similarities(self, probes, shortlists):
-        return np.take_along_axis(self.content_scores(probes), shortlists, axis=1).astype(float)
+        return np.where(shortlists < 0, 0.0, np.take_along_axis(self.content_scores(probes), shortlists, axis=1))
 
     def mutual_similarities(self, groups):
         vectors = np.array([case.content for case in self])
@@ -75,7 +76,7 @@ def without_each_idea(kb, train, labels, test, truth):
 
     pools = {label: pool.items for label, pool in memory.pools.items()}
     no_fac = Recognizer(pools, settings)
-    no_fac.library = LibraryWithoutFac(no_fac.library)
+    no_fac.library = LibraryWithoutFac(map(copy, no_fac.library))  # Copies have no remembered scores.
     entries = memory.recognizer.entries
     best = [entries[memory.recognizer.library.retrieve(settings.case_of(ink), 20)[0].position].label for ink in inks]
     return {

@@ -42,9 +42,7 @@ def test_parts_and_remindings_add_up_to_the_scores_that_decided(kb, name):
         decided.max() - scores[explanation.rival.label]
     )
     for standing in (explanation.winner, explanation.rival):
-        assert standing.contrast + sum(each.share for each in standing.remindings) == pytest.approx(
-            scores[standing.label]
-        )
+        assert sum(each.share for each in standing.remindings) == pytest.approx(scores[standing.label])
 
 
 def test_prolog_gives_the_mapping_the_score_that_was_used(kb):

@@ -5,7 +5,6 @@ import pytest
 
 from tests.drawings import OUTLINES, PLAIN, TWINS, arc, draw, examples, mirrored, outlines_at_any_angle
 from wixkb import KnowledgeBase
-from wixkb.learning.contrasts import Contrasts
 
 FISH = [arc(0.4, 0.5, 0.35), [(0.75, 0.5), (1, 0.25), (1, 0.75), (0.75, 0.5)], arc(0.22, 0.42, 0.04)]
 MUG = [[(0.1, 0.1), (0.7, 0.1), (0.7, 0.9), (0.1, 0.9), (0.1, 0.1)], arc(0.7, 0.5, 0.25, -90, 90)]
@@ -118,9 +117,3 @@ def test_leaving_a_case_out_of_a_whole_weighing_is_weighing_the_others():
     everyone, wanted = np.arange(10)[None], np.random.default_rng(0).random((1, 10, 1))
     whole = recognizer.scales.without(recognizer.scales.mix(everyone, wanted)[0, :, 0], np.array([9]))
     assert whole == pytest.approx([*recognizer.scales.mix(everyone[:, :9], wanted[:, :9])[0, :, 0], 0], abs=1e-4)
-
-
-def test_leaving_rows_out_of_the_contrasts_is_never_having_learned_them():
-    vectors, labels = np.random.default_rng(0).random((12, 8), np.float32), np.repeat([0, 1, 2], 4)
-    without = Contrasts(np.delete(vectors, [5, 6], axis=0), np.delete(labels, [5, 6])).scores(vectors[5])
-    assert Contrasts(vectors, labels).scores_without(vectors[5], np.array([5, 6])) == pytest.approx(without)

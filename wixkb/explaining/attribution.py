@@ -1,7 +1,7 @@
 """Sharing a label's score out among the parts of the probe, so that the shares add up to it.
 
-A score is a weighted sum over remindings, plus the content vector's contrast. Each reminding's term is divided as its
-mapping's score is, among the things that it pairs. The contrast is divided by where each count in the vector came from.
+A score is a weighted sum over remindings. Each one's term is divided as its mapping's score is, among the things that
+it pairs.
 """
 
 import numpy as np
@@ -11,12 +11,9 @@ from wixkb.analogy.rules import Rules
 from wixkb.analogy.sme import Mapping
 from wixkb.cases import Case, PackedAttributes
 from wixkb.explaining.figures import Figure
-from wixkb.learning.recognizer import CONTENT_WEIGHT, Recognizer, Weighing
+from wixkb.learning.recognizer import Recognizer, Weighing
 from wixkb.learning.weighing import closeness
-from wixkb.sketch.contours import X, Y
 from wixkb.sketch.encoder import Fragments
-from wixkb.sketch.families import families
-from wixkb.sketch.fragments import describe
 
 Floats = NDArray[np.float64]
 
@@ -31,8 +28,7 @@ def section_scores(recognizer: Recognizer, weighing: Weighing, fragments: Fragme
     for column, (entry, (*_, pairs)) in enumerate(zip(entries, alignments, strict=True)):
         shared = _shared_worths(recognizer.library[entry], fragments.case, pairs, rules)
         worths[:, column] = np.bincount(figure.owners[pairs[:, 1]], shared, len(worths))
-    contrasts = CONTENT_WEIGHT * recognizer.balance * recognizer.contrasts.weights
-    return _as_shares(worths) @ terms + _content_by_section(recognizer, fragments, figure) @ contrasts
+    return _as_shares(worths) @ terms
 
 
 def likenesses(base: Case, probe: Case, pairs: NDArray[np.int32], rules: Rules) -> Floats:
@@ -72,20 +68,6 @@ def _shared_worths(base: Case, probe: Case, pairs: NDArray[np.int32], rules: Rul
     assert base.attributes is not None and probe.attributes is not None
     common = base.attributes.bits[pairs[:, 0]] & probe.attributes.bits[pairs[:, 1]]
     return PackedAttributes(base.attributes.scheme, common).unpacked() @ rules.attribute_worths(base.attributes.scheme)
-
-
-def _content_by_section(recognizer: Recognizer, fragments: Fragments, figure: Figure) -> Floats:
-    """Split the content vector into a row per section. Its entries are roots of counts, and it is those that add."""
-    points, middles, links = fragments.contours
-    owners = figure.sections_at(fragments.page.to_ink(points[:, [X, Y]]))
-    attributes = families(recognizer.settings.encoder.detail)
-    contours = (
-        fragments.contours._replace(points=points[owners == section], middles=middles[:0], links=links[:0])
-        for section in range(len(figure.sections))
-    )
-    counts = np.array([describe(each, attributes)[1] for each in contours], float) ** 2
-    assert fragments.case.content is not None
-    return _as_shares(counts) * fragments.case.content
 
 
 def _as_shares(amounts: Floats) -> Floats:

@@ -49,7 +49,9 @@ def explain(
         decisive = decisive_part(memory, decision.figure, scores, by_part[:, best])
     winner = decision.standing(best, decisive.section if decisive else None)
     loser = None if rival is None else decision.standing(rival, None)
-    return Explanation(answer, winner, loser, contributions, decisive, len(decision.entries))
+    return Explanation(
+        answer, winner, loser, contributions, decisive, len(decision.entries), decision.fragments is None
+    )
 
 
 class _Decision:
@@ -85,7 +87,7 @@ class _Decision:
 
     def standing(self, label: int, highlighted: int | None) -> Standing:
         """Compare the probe with the closer of the label's two main remindings or, if none, its likest item."""
-        recognizer, (_, fac, _, shares, contrasts, scores) = self.memory.recognizer, self.weighing
+        recognizer, (_, fac, _, shares, scores) = self.memory.recognizer, self.weighing
         columns = np.flatnonzero(recognizer.label_numbers[self.entries] == label).tolist()
         columns.sort(key=lambda column: -shares[0, column])
         remindings = [self._share(self.entries[each], fac[0, each], shares[0, each]) for each in columns]
@@ -97,7 +99,7 @@ class _Decision:
         else:
             shown = figure_of_item(item, self.memory.settings.encoder, self.find_example, variation, self.fragments)
             account = account_in_parts(main, self._match(entry), self.figure, shown, highlighted)
-        return Standing(main.label, float(scores[0, label]), float(contrasts[0, label]), remindings, account)
+        return Standing(main.label, float(scores[0, label]), remindings, account)
 
     def _share(self, entry: int, similarity: float, share: float) -> Share:
         _, _, item, variation, _ = self.memory.recognizer.entries[entry]

@@ -11,12 +11,10 @@ from wixkb.learning.answer import Answer, Label
 
 
 class Standing(NamedTuple):
-    """How one label fared. Its `score` is its `contrast` plus its remindings' shares."""
+    """How one label fared. Its `score` is the sum of its remindings' shares."""
 
     label: Label
     score: float
-    contrast: float
-    """What the overall layout of the ink adds, through the content vector."""
     remindings: list[Share]
     """From the largest share down. A negative share corrects for what the others overstate."""
     account: Account
@@ -24,7 +22,7 @@ class Standing(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         remindings = [each.to_json() for each in self.remindings]
-        scores = {"label": self.label, "score": self.score, "contrast": self.contrast, "remindings": remindings}
+        scores = {"label": self.label, "score": self.score, "remindings": remindings}
         return scores | self.account.to_json()
 
 
@@ -42,6 +40,8 @@ class Explanation:
     """`None` for descriptions, under the paper's preset, and where no part's loss would lower the lead."""
     weighed: int = field(repr=False)
     """How many remindings were weighed, of all labels."""
+    is_by_best_match: bool = field(repr=False)
+    """A label's score is its best reminding's alone, as for descriptions and under the paper's preset."""
 
     @property
     def label(self) -> Label:

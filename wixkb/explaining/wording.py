@@ -27,10 +27,10 @@ def _verdict(explanation: "Explanation") -> Iterator[str]:
     confidence = "over 99%" if answer.confidence > 0.99 else f"{answer.confidence:.0%}"
     standing = f"{confidence} confident" if explanation.rival else "the only label known"
     yield f"The answer is '{answer.label}' ({standing}){', but it is unsure' * answer.unsure}."
-    if winner.contrast:
-        yield f"Its score of {winner.score:.2f} comes from {_sources(winner)}."
-    else:
+    if explanation.is_by_best_match:
         yield f"Its score of {winner.score:.2f} is that of the best match, out of {explanation.weighed} tried."
+    else:
+        yield f"Its score of {winner.score:.2f} comes from likeness to {_sources(winner)}."
     if explanation.decisive:
         yield f"The decisive part is {explanation.decisive.part}: without it, {_outcome(explanation.decisive)}."
 
@@ -40,8 +40,7 @@ def _sources(standing: "Standing") -> str:
     likenesses = [f"{_named(each, each.variation.replace('as drawn', ''))} ({each.share:.2f})" for each in main]
     if rest := standing.remindings[len(main) :]:
         likenesses.append(f"{len(rest)} {'more' if main else 'that came to mind'} ({sum(e.share for e in rest):.2f})")
-    layout = f"the overall layout ({standing.contrast:.2f})"
-    return f"likeness to {listed(likenesses)}, and from {layout}" if likenesses else layout
+    return listed(likenesses)
 
 
 def _outcome(decisive: Decisive) -> str:

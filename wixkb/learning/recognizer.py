@@ -15,19 +15,16 @@ from numpy.typing import NDArray
 from wixkb.analogy.generalization import Generalization
 from wixkb.analogy.retrieval import CaseLibrary, best_columns
 from wixkb.cases import Case
-from wixkb.learning.contrasts import Contrasts
 from wixkb.learning.settings import Settings
 from wixkb.learning.weighing import Floats, Rows, Scales, closeness, similarity
+from wixkb.learning.workers import batched
 from wixkb.sketch.families import Detail
 from wixkb.sketch.variations import AS_DRAWN, Variation
 
-CONTENT_WEIGHT = 0.15
-"""How much a label's contrast counts beside its remindings' shares."""
-_PRIMING = 0.25
-"""How much it counts beside MAC's score in calling the label's items to mind."""
-_BALANCE = 0.25
+_ENOUGH_EXAMPLES = 10
 _CLOSE_CALLS = 16
 _PAPER_REMINDINGS = 3
+_NO_ENTRIES = np.empty(0, np.int64)
 
 
 class Effort(NamedTuple):
@@ -54,7 +51,7 @@ class Entry(NamedTuple):
 
 
 class Weighing(NamedTuple):
-    """A row per probe. The first four have a column per reminding, and the last two a column per label."""
+    """A row per probe. All but `scores` have a column per reminding."""
 
     entries: Rows
     fac: Floats
@@ -62,10 +59,8 @@ class Weighing(NamedTuple):
     similarities: Floats
     """What is weighed: for fragments, those blended with MAC's."""
     shares: Floats
-    contrasts: Floats
-    """What the content vector adds."""
     scores: Floats
-    """A label's contrast plus its remindings' shares."""
+    """A column per label: the sum of its remindings' shares."""
 
 
 class Judgements(NamedTuple):
@@ -100,15 +95,11 @@ class Recognizer:
         self.label_numbers = np.repeat(np.arange(len(self.labels)), sizes)
         examples = np.array([sum(len(item.members) for item in pools[label]) for label in self.labels])
         # A label with few examples has fewer chances to be close, which would otherwise count against it.
-        self.balance = np.maximum(np.median(examples) / examples, 1) ** _BALANCE
-
-    @cached_property
-    def contrasts(self) -> Contrasts:
-        return Contrasts(self._vectors, self.label_numbers)
+        self.balance = np.sqrt(np.maximum(min(examples.max(), _ENOUGH_EXAMPLES) / examples, 1))
 
     @cached_property
     def scales(self) -> Scales:
-        return Scales(self.library, self._vectors)
+        return Scales(self.library)
 
     def judge(self, probes: Sequence[Case], *, left_out: bool = False) -> Judgements:
         """Score each probe. With `left_out`, probes are examples, and the items that hold them count for nothing."""
@@ -123,65 +114,39 @@ class Recognizer:
 
     def _weighings(self, probes: Sequence[Case], left_out: bool) -> Iterator[tuple[Rows, Weighing]]:
         """Yield a weighing of all the probes, then longer ones of those that were close calls."""
-        own = [self._entries_holding[probe.name] for probe in probes] if left_out else []
-        mac, contrasts = self.library.content_scores(probes), self._contrasts(probes, own)
-        calls = mac + (_PRIMING * contrasts).astype(np.float32).take(self.label_numbers, axis=1)
-        for row, entries in enumerate(own):
-            calls[row, entries] = -np.inf
+        mac = self.library.content_scores(probes)
+        own = [self._entries_holding[probe.name] for probe in probes] if left_out else [_NO_ENTRIES] * len(probes)
+        for row, entries in enumerate(own if left_out else ()):
+            mac[row, entries] = -1
+        everything, (first, second, clear_lead, small_library) = len(self.entries), self.effort
+        available = everything - max(map(len, own))
+        first, second = min(first, available), everything if everything <= small_library else min(second, available)
+        weighing = self._weigh(probes, mac, first, own)
+        yield np.arange(len(probes)), weighing
+        if second > first and len(self.labels) > 1:
+            leaders = np.sort(weighing.scores)[:, -2:]
+            for rows in batched(np.flatnonzero(leaders[:, 1] - leaders[:, 0] < clear_lead).tolist(), _CLOSE_CALLS):
+                yield np.array(rows), self._weigh([probes[k] for k in rows], mac[rows], second, [own[k] for k in rows])
 
-        def weighing(rows: Rows, size: int) -> tuple[Rows, Weighing]:
-            is_all = size == len(self.entries) and self.settings.uses_fragments
-            entries = np.tile(np.arange(size), (len(rows), 1)) if is_all else best_columns(calls[rows], size)[0]
-            absent = [own[row] for row in rows] if is_all and own else []
-            fac = self._fac([probes[row] for row in rows], entries)
-            return rows, self._weigh(entries, mac[rows[:, None], entries], fac, contrasts[rows], absent)
-
-        available = len(self.entries) - max(map(len, own), default=0)
-        everyone, first = weighing(np.arange(len(probes)), min(self.effort.first, available))
-        yield everyone, first
-        size = (
-            len(self.entries) if len(self.entries) <= self.effort.small_library else min(self.effort.second, available)
-        )
-        if size > first.entries.shape[1] and len(self.labels) > 1:
-            leaders = np.sort(first.scores)[:, -2:]
-            close = np.flatnonzero(leaders[:, 1] - leaders[:, 0] < self.effort.clear_lead)
-            yield from (
-                weighing(close[start : start + _CLOSE_CALLS], size) for start in range(0, len(close), _CLOSE_CALLS)
-            )
-
-    def _contrasts(self, probes: Sequence[Case], own: list[Rows]) -> Floats:
-        if not self.settings.uses_fragments:
-            return np.zeros((len(probes), len(self.labels)))
-        vectors = _vectors(probes)
-        return self.balance * (
-            list(map(self.contrasts.scores_without, vectors, own)) if own else self.contrasts.scores(vectors)
-        )
-
-    def _fac(self, probes: Sequence[Case], entries: Rows) -> Floats:
-        if self.settings.uses_fragments:
-            return self.library.similarities(probes, entries)
-        alignments = map(self.library.alignments, probes, entries.tolist())
-        return np.array([[alignment.normalized_score for alignment in row] for row in alignments])
-
-    def _weigh(
-        self, entries: Rows, mac: NDArray[np.float32], fac: Floats, contrasts: Floats, absent: list[Rows]
-    ) -> Weighing:
+    def _weigh(self, probes: Sequence[Case], mac: NDArray[np.float32], size: int, own: Sequence[Rows]) -> Weighing:
+        """Run FAC on the `size` entries that MAC scores best for each probe, and share each probe out among them."""
+        is_whole = size == len(self.entries) and self.settings.uses_fragments
+        entries = np.tile(np.arange(size), (len(probes), 1)) if is_whole else best_columns(mac, size)[0]
         labels = self.label_numbers[entries]
         if self.settings.uses_fragments:
-            similarities = similarity(mac, fac)
+            fac = self.library.similarities(probes, entries)
+            similarities = similarity(np.take_along_axis(mac, entries, axis=1), fac)
             shares = self.scales.mix(entries, closeness(similarities)[:, :, None])[:, :, 0]
-            for row, columns in enumerate(absent):
-                shares[row], similarities[row, columns] = self.scales.without(shares[row], columns), 0
+            for row, absent in enumerate(own if is_whole else ()):
+                shares[row] = self.scales.without(shares[row], absent)
             shares *= self.balance[labels]
         else:
-            similarities, shares = fac, _best_of_each_label(fac, labels)
-        scores = CONTENT_WEIGHT * contrasts
-        np.add.at(scores, (np.arange(len(entries))[:, None], labels), shares)
-        return Weighing(entries, fac, similarities, shares, CONTENT_WEIGHT * contrasts, scores)
-
-    @cached_property
-    def _vectors(self) -> NDArray[np.float32]:
-        return _vectors(list(self.library))
+            alignments = map(self.library.alignments, probes, entries.tolist())
+            similarities = fac = np.array([[alignment.normalized_score for alignment in row] for row in alignments])
+            shares = _best_of_each_label(fac, labels)
+        scores = np.zeros((len(probes), len(self.labels)))
+        np.add.at(scores, (np.arange(len(probes))[:, None], labels), shares)
+        return Weighing(entries, fac, similarities, shares, scores)
 
     @cached_property
     def _entries_holding(self) -> dict[str, Rows]:
@@ -197,10 +162,6 @@ class Recognizer:
         if variation not in cases:
             cases[variation] = variation.of_case(item.case, self.settings.encoder.detail)
         return cases[variation]
-
-
-def _vectors(cases: Sequence[Case]) -> NDArray[np.float32]:
-    return np.array([case.content for case in cases])
 
 
 def _best_of_each_label(similarities: Floats, labels: Rows) -> Floats:

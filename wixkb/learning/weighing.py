@@ -17,7 +17,7 @@ from wixkb.compiled import on_all_cores
 Floats = NDArray[np.floating]
 Rows = NDArray[np.int64]
 
-_CONTENT_SHARE = 0.3
+_CONTENT_SHARE = 0.4
 _SHARPNESS = 3.5
 _RIDGE = 0.08
 _ROWS_AT_ONCE = 16
@@ -38,8 +38,8 @@ def closeness(similarities: Floats) -> Floats:
 class Scales:
     """Weighs some of a flat library's cases, or all of them."""
 
-    def __init__(self, library: CaseLibrary, vectors: NDArray[np.float32]) -> None:
-        self._library, self._vectors = library, vectors
+    def __init__(self, library: CaseLibrary) -> None:
+        self._library, self._vectors = library, np.array([case.content for case in library])
         self._inverse: Floats | None = None
         self._inverting = threading.Lock()
 

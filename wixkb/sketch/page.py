@@ -16,6 +16,8 @@ POSES: tuple[Pose, ...] = get_args(Pose)
 
 _WIDTH_IN_DEVIATIONS = 4.6
 _MOST_SLANT = 1.0
+_TILT_SHARE = 0.3
+"""How much of a lean is put down to a tilted page, and turned back. The rest is the hand's slant, and sheared away."""
 _NARROWEST = 0.12
 _THIN_PEN, _THIN_PEN_LEVEL = 0.033, 80
 _BROAD_PEN, _BROAD_PEN_LEVEL = 0.076, 170
@@ -82,6 +84,8 @@ def _frame(ink: Ink, unslant: bool, even: bool) -> NDArray[np.float64]:
     # A pixel has an extent of its own, which keeps a dot or a hairline from having none.
     xx, xy, yy = sum_xx / mass - x0 * x0 + 1 / 12, sum_xy / mass - x0 * y0, sum_yy / mass - y0 * y0 + 1 / 12
     angle = np.arctan2(2 * xy, xx - yy) / 2 if even else 0.0
+    if unslant:
+        angle = -_TILT_SHARE * np.arctan(xy / max(xx, yy))
     cos, sin = np.cos(angle), np.sin(angle)
     xx, xy, yy = (
         cos * cos * xx + 2 * cos * sin * xy + sin * sin * yy,
