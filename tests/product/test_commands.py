@@ -142,6 +142,14 @@ def test_a_reader_that_has_gone_stops_a_command_quietly():
     assert (result.returncode, result.stderr) == (1, b"")
 
 
+def test_on_a_terminal_progress_counts_and_stays_out_of_the_results(taught, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    _, out, err = taught("classify", "shapes.wixkb", "test", "--json")
+    assert len(records(out)) == 6
+    assert "Classifying" in err and " 6 " in err
+
+
 def test_help_is_whole_at_eighty_columns(command, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     for group in ([], ["scene"], ["fact"]):

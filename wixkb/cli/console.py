@@ -92,8 +92,19 @@ def progress_bar() -> Iterator[Progress]:
         yield silent
         return
     from rich.console import Console
+    from rich.progress import BarColumn, TimeElapsedColumn
     from rich.progress import Progress as Bar
 
-    with Bar(console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
-        task = bar.add_task("", total=None)
-        yield lambda stage, done, total: bar.update(task, description=stage, completed=done, total=total)
+    columns = "{task.description}", BarColumn(), "{task.fields[count]}", TimeElapsedColumn()
+    with Bar(*columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
+        bar.add_task("Working", total=None, count="")
+
+        def show(stage: str, done: int, total: int | None) -> None:
+            (task,) = bar.tasks
+            if (task.description, task.total) != (stage, total):  # Rich cannot take a task's total away again.
+                bar.remove_task(task.id)
+                bar.add_task(stage, total=total, count="")
+            count = f"{done:,} of {total:,}" if total else f"{done:,}" if done else ""
+            bar.update(bar.task_ids[0], completed=done, count=count)
+
+        yield show
