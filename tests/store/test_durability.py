@@ -10,6 +10,7 @@ import pytest
 
 from tests.store.helpers import PICTURES, draw, exported_quads, values
 from wixkb import KnowledgeBase, WixkbError
+from wixkb.sketch.encoder import Encoder
 from wixkb.store.blobs import compressed, content_bytes
 
 # A forked child has the kernels loaded already, so that fifty of them are affordable.
@@ -188,6 +189,28 @@ def test_forgetting_a_recent_lesson_keeps_the_index_from_before_it(taught, tmp_p
     assert not traces(example)
     assert indexed() == 0
     assert set(taught.query(everything)) == before
+
+
+def test_after_forgetting_only_what_it_touched_is_worked_out_again(taught, cache_folder, monkeypatch):
+    everything, parts, encoded = "SELECT * { GRAPH ?g { ?s ?p ?o } }", Encoder.parts, []
+    taught.query("ASK {}")
+    taught.forget(example=taught.examples("ring")[0].id)
+    monkeypatch.setattr(Encoder, "parts", lambda encoder, ink: encoded.append(ink) or parts(encoder, ink))
+    reloaded = set(taught.query(everything))
+    assert len(encoded) <= len(taught.examples("ring"))
+    shutil.rmtree(cache_folder)
+    with KnowledgeBase(taught.database.path) as fresh:
+        assert set(fresh.query(everything)) == reloaded
+    assert len(encoded) >= len(taught.examples("eight")) + len(taught.examples("ring"))
+
+
+def test_damaged_graph_texts_do_not_stand_in_the_way_of_forgetting(taught, cache_folder):
+    taught.query("ASK {}")
+    (texts,) = cache_folder.rglob("*.sqlite")
+    texts.write_bytes(b"damaged" + texts.read_bytes())
+    taught.forget(label="ring")
+    assert not texts.exists()
+    assert taught.query("ASK { [] wix:label 'eight' }")
 
 
 def test_forgetting_erases_what_the_index_held_under_an_earlier_name(taught, cache_folder):

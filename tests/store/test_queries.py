@@ -90,6 +90,19 @@ def test_a_patched_index_equals_a_fresh_one(taught, cache_folder):
         assert fresh.query("ASK { [] :near [] . [] wix:label 'x' . :Ann :weighs 1.5 }")
 
 
+@pytest.mark.parametrize("padding", [0, 10_000], ids=["patched", "loaded in bulk"])
+def test_a_blank_node_stays_one_node_as_the_index_changes(kb, tmp_path, padding):
+    filler = "".join(f"<urn:a:filler> <urn:a:number> {number} . " for number in range(padding))
+    graphs = f"<urn:a:One> {{ _:x <urn:a:name> 'Ann' . {filler} }} <urn:a:Two> {{ _:x <urn:a:age> 7 }}"
+    (tmp_path / "people.trig").write_text(graphs)
+    kb.import_(tmp_path / "people.trig")
+    joined = "SELECT ?name ?age { ?x <urn:a:name> ?name ; <urn:a:age> ?age }"
+    assert values(kb, joined) == [("Ann", 7)]
+    (tmp_path / "more.trig").write_text("<urn:a:Two> { <urn:a:Bob> <urn:a:age> 8 }")
+    kb.import_(tmp_path / "more.trig")
+    assert values(kb, joined) == [("Ann", 7)]
+
+
 def test_waiting_queries_share_an_update_that_is_new_enough(kb):
     updates, asking = [], threading.Barrier(6)
 
@@ -170,6 +183,7 @@ def test_queries_reach_nothing_and_change_nothing(kb, server, tmp_path):
         (f"LOAD <{url}>", "cannot change"),
         ("INSERT DATA { :a :b :c }", "cannot change"),
         ("SELECT * {\n?a ?b }", "line 2"),
+        (tmp_path / "query.rq", "Give its text"),
     ]:
         with pytest.raises(WixkbError, match=reason):
             kb.query(query)

@@ -15,6 +15,7 @@ import platformdirs
 from filelock import FileLock
 
 from wixkb.store.database import Database
+from wixkb.store.graph_texts import erase_texts
 
 SOURCES = "sources.json"
 _OWNER = "knowledge-base"
@@ -55,9 +56,9 @@ def forgetting(database: Database) -> Iterator[Connection]:
     """
     with index_locked(database) as folder, database.writing() as connection:
         yield connection
-        snapshots = [entry for entry in folder.iterdir() if entry.is_dir()]
-        left = stored_sources(connection) if snapshots else set()
-        for snapshot in snapshots:
+        left = stored_sources(connection)
+        erase_texts(folder, keeping=left)
+        for snapshot in [entry for entry in folder.iterdir() if entry.is_dir()]:
             if not _saw_only(snapshot, left):
                 shutil.rmtree(snapshot)
     database.erase_traces()

@@ -1,7 +1,7 @@
 """A named graph of the RDF view, made on demand, and the stream that carries triples to pyoxigraph."""
 
 import io
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import IO, Any, NamedTuple
 
 from wixkb.cases.krf import Sentence
@@ -19,6 +19,8 @@ class Graph(NamedTuple):
     """The same content as Lisp and Prolog would say it."""
     is_sketch: bool = False
     """Whether it uses only the ontology's terms, so that a user's links between other terms do not bear on it."""
+    examples: Sequence[str] = ()
+    """The ids of the examples that it is worked out from, if it is worked out from no other knowledge."""
 
 
 def as_nquads(triples: Iterable[Triple], graph: Node = "") -> str:

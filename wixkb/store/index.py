@@ -22,14 +22,15 @@ from subprocess import PIPE
 from typing import NamedTuple
 
 from wixkb import __version__
-from wixkb.cases.nodes import Node, Triple
-from wixkb.cases.rdf import digest, with_twins
+from wixkb.cases.nodes import Node
+from wixkb.cases.rdf import digest
 from wixkb.errors import WixkbError
 from wixkb.progress import Progress, silent
 from wixkb.resources import resource_folder
 from wixkb.store.cache import SOURCES, index_folder, index_locked, seen_sources, stored_sources
 from wixkb.store.database import Database
-from wixkb.store.graphs import Graph, as_nquads
+from wixkb.store.graph_texts import graph_texts
+from wixkb.store.graphs import Graph
 
 _VERSIONS = "graph-versions.json"
 _MOST_GRAPHS_TO_PATCH = 200  # Removing quads is slow: beyond this, and a quarter of all, a fresh start is quicker.
@@ -88,13 +89,15 @@ class Index:
 
 
 def _build(folder: Path, graphs: list[Graph], sources: set[str], progress: Progress) -> None:
+    variant, software, _ = folder.name.split("-")
     earlier = _of_same_scope(folder)
-    usable = [snapshot for snapshot in earlier if f"-{_software_version()}-" in snapshot.name]
+    usable = [snapshot for snapshot in earlier if f"-{software}-" in snapshot.name]
     draft = folder.with_name(f"draft-{secrets.token_hex(4)}")  # A killed process's writer may still be at work.
     versions = {graph.name: graph.version for graph in graphs}
     try:
         held, seen = _start_from(usable[-1], draft, versions) if usable else ({}, set())
-        _update(draft, held, graphs, progress)
+        with graph_texts(folder.parent, variant, software) as text_of:
+            _update(draft, held, graphs, text_of, progress)
         (draft / _VERSIONS).write_text(json.dumps(versions))
         (draft / SOURCES).write_text(json.dumps(list(seen | sources)))
         draft.rename(folder)
@@ -141,10 +144,12 @@ def _link_or_copy(source: str, target: str) -> None:
     (os.link if source.endswith(".sst") else shutil.copy)(source, target)  # RocksDB never alters a table file.
 
 
-def _update(folder: Path, held: dict[Node, str], graphs: list[Graph], progress: Progress) -> None:
+def _update(
+    folder: Path, held: dict[Node, str], graphs: list[Graph], text_of: Callable[[Graph], bytes], progress: Progress
+) -> None:
     changes: dict[Node, str | None] = dict.fromkeys(held.keys() - {graph.name for graph in graphs})
     changes |= {
-        graph.name: as_nquads(_content(graph)) for graph in graphs if held.get(graph.name) not in (None, graph.version)
+        graph.name: text_of(graph).decode() for graph in graphs if held.get(graph.name) not in (None, graph.version)
     }
     new = [graph for graph in graphs if graph.name not in held]
     command = [sys.executable, "-P", str(Path(__file__).with_name("index_worker.py")), str(folder)]
@@ -155,15 +160,11 @@ def _update(folder: Path, held: dict[Node, str], graphs: list[Graph], progress: 
                 writer.stdin.write(json.dumps(changes).encode() + b"\n")
                 for done, graph in enumerate(new):
                     progress("Indexing", done, len(new))
-                    triples = _content(graph)
-                    writer.stdin.write((as_nquads(triples, graph.name) + as_nquads(triples)).encode())
+                    text = text_of(graph)
+                    writer.stdin.write(text.replace(b".\n", f"{graph.name} .\n".encode()) + text)
                     writer.stdin.flush()
             complaint = writer.communicate()[1].decode(errors="replace").strip().rpartition("\n")[2]
         finally:
             writer.kill()
     if writer.returncode:
         raise OSError(complaint or "its writer was killed")
-
-
-def _content(graph: Graph) -> set[Triple]:
-    return set(with_twins(graph.triples()))

@@ -4,15 +4,18 @@ The first line of its input is JSON: for each graph that has changed, its triple
 The rest is N-Quads to add. RocksDB is kept out of the user's own process, since it hangs in any child forked from it.
 """
 
-import io
 import json
 import sys
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
-from typing import IO, Any
+from typing import IO
 
 from pyoxigraph import BlankNode, NamedNode, Quad, RdfFormat, Store, Triple, parse
 
 _LARGEST_TRANSACTION = 1_000_000  # Bytes of N-Quads.
+_BATCH = 16_000_000
+_LOADERS = 2
 
 
 def main() -> None:
@@ -26,13 +29,37 @@ def main() -> None:
         if text is None:
             store.remove_graph(graph)
     store.extend(missing)
-    start = requests.read(_LARGEST_TRANSACTION)
+    start = _lines(requests, _BATCH)
     if len(start) < _LARGEST_TRANSACTION:
-        store.load(start, RdfFormat.N_QUADS)  # The bulk loader would leave ten more files behind at each small write.
+        store.extend(parse(start, RdfFormat.N_QUADS))  # The bulk loader would leave ten more files at each small write.
     else:
-        store.bulk_load(_Resumed(start, requests), RdfFormat.N_QUADS, lenient=True)
+        _load_in_bulk(store, start, requests)
         store.optimize()  # A tenth more time here makes every query a third quicker.
     store.flush()
+
+
+def _lines(stream: IO[bytes], size: int) -> bytes:
+    return stream.read(size) + stream.readline()
+
+
+def _load_in_bulk(store: Store, batch: bytes, rest: IO[bytes]) -> None:
+    """Load each batch while the next is being worked out, with only a few of them in memory."""
+    loading: deque[Future[None]] = deque()
+    with ThreadPoolExecutor(_LOADERS) as loaders:
+        while batch:
+            loading.append(loaders.submit(_load, store, batch))
+            if len(loading) > _LOADERS:
+                loading.popleft().result()
+            batch = _lines(rest, _BATCH)
+    for load in loading:
+        load.result()
+
+
+def _load(store: Store, batch: bytes) -> None:
+    if b"_:" in batch:  # The quicker loader renames blank nodes, which would part one from its other triples.
+        store.bulk_extend(parse(batch, RdfFormat.N_QUADS, lenient=True))
+    else:
+        store.bulk_load(batch, RdfFormat.N_QUADS, lenient=True)
 
 
 def _keep_only(store: Store, graph: NamedNode | BlankNode, wanted: set[Triple]) -> set[Triple]:
@@ -47,17 +74,6 @@ def _keep_only(store: Store, graph: NamedNode | BlankNode, wanted: set[Triple]) 
 
 def _in_graph(triple: Triple, graph: NamedNode | BlankNode) -> Quad:
     return Quad(triple.subject, triple.predicate, triple.object, graph)
-
-
-class _Resumed(io.BytesIO):
-    """A stream, with what was already read from it put back in front."""
-
-    def __init__(self, start: bytes, rest: IO[bytes]) -> None:
-        super().__init__(start)
-        self._rest = rest
-
-    def read(self, size: Any = -1) -> bytes:
-        return super().read(size) or self._rest.read(size)
 
 
 if __name__ == "__main__":

@@ -62,6 +62,8 @@ class Queries:
         Edge fragments multiply the triples several times over, so a query sees them only if it names one of their
         terms or asks for `fragments`. Graphs given by IRI replace the query's own FROM and FROM NAMED.
         """
+        if not isinstance(query, str):
+            raise WixkbError(f"The query is a {type(query).__name__}. Give its text, as `path.read_text()` does.")
         if not 0 < timeout <= MAX_SECONDS:
             raise WixkbError(f"The time limit is {timeout}. Give a number of seconds above 0, up to {MAX_SECONDS:,}.")
         if len(query) > MAX_QUERY_CHARACTERS:

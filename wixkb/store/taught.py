@@ -99,7 +99,7 @@ class TaughtGraphs:
             encoded = case()
             return [_as_sentence(fact, encoded) for fact in encoded.facts()]
 
-        return Graph(node, self._encoding, triples, sentences, self._is_sketch)
+        return Graph(node, self._encoding, triples, sentences, self._is_sketch, [example])
 
     def _generalization_graph(self, item: Generalization) -> Graph:
         node = names.item_node(item.members[0])
@@ -120,7 +120,9 @@ class TaughtGraphs:
             for level, statements in self._levels(item):
                 yield from (("probability", _as_sentence(fact, level.case), repr(share)) for fact, share in statements)
 
-        return Graph(node, digest(self._encoding, item.members), triples, sentences, self._is_sketch)
+        return Graph(
+            node, digest(self._encoding, item.pruning, item.members), triples, sentences, self._is_sketch, item.members
+        )
 
     def _levels(self, item: Generalization) -> Iterator[tuple[Generalization, list[tuple[Term, float]]]]:
         """Yield the generalisation with its statements; for drawings, first one made of the members' parts."""

@@ -52,9 +52,10 @@ def queried_graphs(connection: sqlite3.Connection, taught: list[Graph], *, infer
     def with_consequences(name: Node) -> Graph:
         sources = [graphs[source] for source in (name, *sorted(hierarchy.ancestors(GENL_MT, name))) if source in graphs]
         version = digest(versions[all(source.is_sketch for source in sources)], [source[:2] for source in sources])
-        return graph_of_triples(
+        graph = graph_of_triples(
             name, version, lambda: hierarchy.consequences(triple for source in sources for triple in source.triples())
         )
+        return graph._replace(examples=sources[0].examples) if len(sources) == 1 else graph
 
     closure = sorted(hierarchy.closure())
     names = dict.fromkeys([*graphs, *hierarchy.heirs()])
