@@ -30,7 +30,7 @@ from wixkb.store.examples import Lesson
 from wixkb.store.pools import StoredMemory
 
 if TYPE_CHECKING:
-    from wixkb.explaining import Explanation
+    from wixkb.explaining import Explanation, Rival
     from wixkb.scenes import SceneMemory, SeenPage
     from wixkb.store.exchange import Exchange
     from wixkb.store.importing import Import, Imported
@@ -190,6 +190,15 @@ class KnowledgeBase:
             rival = None if against is None else example_table.find_label(connection, str(against))
             return explain(_taught(self.memory(kind_of(content_of(subject)))), subject, self.example, rival)
 
+    @single_threaded_blas
+    def rivals(self, label: Label) -> "list[Rival]":
+        """Return up to three labels that are most like this one, each with what tells the two apart."""
+        from wixkb.explaining import rivals
+
+        with self.database.reading() as connection:
+            stored = example_table.find_label(connection, str(label))
+            return rivals(self._memory_of(stored), stored, self.examples)
+
     def retrieve(self, probe: Given, limit: int = 3, *, rules: RulesSource = None) -> list[Recollection]:
         """Return the generalisations and examples that a picture or case is most like, by MAC/FAC, best first."""
         content = content_of(one_subject(probe))
@@ -279,7 +288,7 @@ class KnowledgeBase:
         """Return a copy of a label's generalisations and outliers: those of its drawings, if it has any."""
         with self.database.reading() as connection:
             stored = example_table.find_label(connection, str(label))
-            pool = next(self.memory(kind).pools[stored] for kind in KINDS if stored in self.memory(kind).pools)
+            pool = self._memory_of(stored).pools[stored]
         return GeneralizationPool(pool.threshold, items=pool.items)
 
     def examples(self, label: Label | None = None) -> list[Example]:
@@ -313,6 +322,9 @@ class KnowledgeBase:
             "scenes": scenes,
             "settings": {kind: memory.settings.summary() for kind, memory in memories.items()},
         }
+
+    def _memory_of(self, label: str) -> Memory:
+        return next(memory for kind in KINDS if label in (memory := self.memory(kind)).pools)
 
     def _learn(
         self,

@@ -1,4 +1,4 @@
-"""`wixkb explain`: why a picture or description got its label."""
+"""`wixkb explain` and `rivals`: why an input got its label, and what tells a label from others."""
 
 import shutil
 import sys
@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from wixkb.cli.console import AsJson, KnowledgeBaseFile, page_option, print_json, printable, write_page
+from wixkb.cli.console import AsJson, KnowledgeBaseFile, page_option, print_json, printable, say, write_page
 from wixkb.cli.options import Input, VocabularyFile
 
 
@@ -41,3 +41,23 @@ def explain(
     if proof:
         paragraphs.append("\n".join(map(printable, explanation.proof())))
     print("\n\n".join(paragraphs))
+
+
+def rivals(kb: KnowledgeBaseFile, label: str, as_json: AsJson = False) -> None:
+    """Show the labels most like this one, and what tells them apart.
+
+    Example: wixkb rivals digits.wixkb 8
+    """
+    from wixkb.knowledge_base import KnowledgeBase
+
+    with KnowledgeBase(kb, create=False) as base:
+        found = base.rivals(label)
+    if as_json:
+        print_json({"rivals": [rival.to_json() for rival in found]})
+        return
+    if not found:
+        say("No other label is at all like it.")
+    for rival in found:
+        print(printable(f"{label!r} is {rival.similarity:.0%} like {rival.label!r}."))
+        for what, share, rival_share in rival.differences:
+            print(printable(f"  {share:.0%} of its examples have {what}, against {rival_share:.0%}."))

@@ -156,7 +156,7 @@ def figure_of_item(
     typical = max(range(len(inks)), key=lambda member: alignments[member].normalized_score)
     fragments = None if encoder.preset == "paper" else encoder.fragments(inks[typical])
     turn = np.array([variation.of_point(1, 0), variation.of_point(0, 1)], float).T
-    if fragments is not None and facing is not None:
+    if fragments is not None and facing is not None and encoder.pose == "evened":
         turn = _rotation(facing) @ turn @ _rotation(fragments).T
     figure = figure_of(inks[typical], encoder, fragments, turn)
     return figure if item.is_outlier else _generalized(figure, item, cases[typical], alignments[typical].pairs)

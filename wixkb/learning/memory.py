@@ -46,7 +46,9 @@ class Memory:
     @cached_property
     def labels(self) -> tuple[Label, ...]:
         """The recogniser's labels, as they were given."""
-        return tuple(int(label) if self.settings.integer_labels else label for label in self.recognizer.labels)
+        labels = self.recognizer.labels
+        are_integers = self.settings.integer_labels and all(label.removeprefix("-").isdecimal() for label in labels)
+        return tuple(map(int, labels)) if are_integers else labels
 
     def encode(self, content: Content, name: str = "drawing") -> Case:
         """Return the whole case: for a drawing, its parts as well as its fragments."""

@@ -1,0 +1,100 @@
+"""A label's near misses: the labels most like it, and what usually tells it from each."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wixkb.analogy.retrieval import best_columns
+from wixkb.cases import Case
+from wixkb.explaining.figures import figure_of
+from wixkb.explaining.naming import phrase, with_article
+from wixkb.learning.answer import Label
+from wixkb.learning.example import Example
+from wixkb.learning.memory import Memory
+from wixkb.learning.sampling import spread_sample
+
+_EXAMPLES_COMPARED = 20
+_CANDIDATES = 20
+_RIVALS = 3
+_DIFFERENCES = 4
+_TELLING = 0.5
+
+
+class Contrast(NamedTuple):
+    """A kind of part, or a predicate, with the share of each label's examples that have it."""
+
+    what: str
+    share: float
+    rival_share: float
+
+
+class Rival(NamedTuple):
+    label: Label
+    similarity: float
+    """SME's normalised score from an example to the rival's best reminding, on average."""
+    differences: list[Contrast]
+    """The most telling first."""
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict() | {"differences": [each._asdict() for each in self.differences]}
+
+
+def rivals(memory: Memory, label: str, examples_of: Callable[[str], Sequence[Example]]) -> list[Rival]:
+    """Find the labels that a sample of this one's examples call to mind, nearest first, and compare their examples."""
+
+    def sample_of(name: str) -> list[Example]:
+        return spread_sample(
+            [each for each in examples_of(name) if each.kind == memory.settings.kind], _EXAMPLES_COMPARED
+        )
+
+    sample, labels = sample_of(label), memory.recognizer.labels
+    likeness, ours = _likeness_to_others(memory, labels.index(label), sample), _shares(memory, sample)
+    return [
+        Rival(memory.labels[rival], float(likeness[rival]), _contrasts(ours, _shares(memory, sample_of(labels[rival]))))
+        for rival in np.argsort(-likeness, kind="stable")[:_RIVALS]
+        if likeness[rival] > 0
+    ]
+
+
+def _likeness_to_others(memory: Memory, own: int, sample: Sequence[Example]) -> NDArray[np.float64]:
+    """Call the labels whose items MAC scores best, and run FAC on each one's best item for each example."""
+    recognizer, probes = memory.recognizer, memory.settings.cases_of(sample)
+    calls, likeness = recognizer.library.content_scores(probes), np.zeros(len(recognizer.labels))
+    starts = np.flatnonzero(np.diff(recognizer.label_numbers, prepend=-1))
+    by_label = np.maximum.reduceat(calls, starts, axis=1).mean(axis=0)
+    for rival in set(best_columns(by_label[None], _CANDIDATES)[0][0].tolist()) - {own}:
+        best = np.where(recognizer.label_numbers == rival, calls, -1).argmax(axis=1).tolist()
+        found = (recognizer.library.alignments(probe, [entry])[0] for probe, entry in zip(probes, best, strict=True))
+        likeness[rival] = np.mean([alignment.normalized_score for alignment in found])
+    return likeness
+
+
+def _shares(memory: Memory, sample: Sequence[Example]) -> dict[tuple[str, str], float]:
+    """Return the share of the examples that have each (kind of thing, way to say it)."""
+    counts: Counter[tuple[str, str]] = Counter()
+    encoder = memory.settings.encoder
+    for example in sample:
+        if isinstance(example.content, Case):
+            counts.update((name, f"`{name}`") for name, *_ in example.content.predicates)
+            continue
+        fragments = encoder.fragments(example.content) if memory.settings.uses_fragments else None
+        said = set()
+        for _, traits in figure_of(example.content, encoder, fragments).parts:
+            for families in (("place",), ("direction", "place"), ("opening",), ()):
+                chosen = {family: value for family, value in traits.items() if family in ("kind", *families)}
+                said.add((f"{traits['kind']} {chosen.get('place')}", with_article(phrase(chosen))))
+        counts.update(said)
+    return {thing: count / len(sample) for thing, count in counts.items()}
+
+
+def _contrasts(ours: dict[tuple[str, str], float], theirs: dict[tuple[str, str], float]) -> list[Contrast]:
+    """Keep the most telling way to say each thing, and of equally telling ones the fullest."""
+    gaps = {thing: abs(ours.get(thing, 0) - theirs.get(thing, 0)) for thing in ours | theirs}
+    told: dict[str, Contrast] = {}
+    for thing in sorted(gaps, key=lambda thing: (-gaps[thing], -len(thing[1]), thing)):
+        if gaps[thing] >= _TELLING:
+            told.setdefault(thing[0], Contrast(thing[1], ours.get(thing, 0.0), theirs.get(thing, 0.0)))
+    return list(told.values())[:_DIFFERENCES]
