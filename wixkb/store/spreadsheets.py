@@ -21,7 +21,7 @@ def for_spreadsheets(response: QueryResponse) -> bytes:
             *([getattr(n, "value", str(n)) for n in nodes] for nodes in triples),
         ]
     else:
-        csv.field_size_limit(len(response.body) + 1)
+        csv.field_size_limit(max(csv.field_size_limit(), len(response.body)))  # It holds for the whole process.
         rows = list(csv.reader(io.StringIO(response.body.decode(), newline="")))
     safe = [[f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in rows]
     if safe != rows:
