@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from wixkb.cli.console import AsJson, KnowledgeBaseFile, page_option, print_json, printable, say, write_page
-from wixkb.cli.options import Input, VocabularyFile
+from wixkb.cli.options import Input, Label, VocabularyFile
 
 
 def explain(
@@ -43,8 +43,8 @@ def explain(
     print("\n\n".join(paragraphs))
 
 
-def rivals(kb: KnowledgeBaseFile, label: str, as_json: AsJson = False) -> None:
-    """Show the labels most like this one, and what tells them apart.
+def rivals(kb: KnowledgeBaseFile, label: Label, as_json: AsJson = False) -> None:
+    """Show what tells a label from those most like it.
 
     Example: wixkb rivals digits.wixkb 8
     """
