@@ -153,6 +153,23 @@ def test_svg_is_read_in_any_colour_and_unit():
         assert likeness(to_drawing(content).ink, HOUSE) > 0.97
 
 
+@pytest.mark.parametrize("use", ['filter="url(#f)"', 'style="filter: url(#f)"', 'class="blurred"'])
+def test_svg_filters_are_left_out(use):
+    definitions = '<filter id="f"><feFlood/></filter><style>.blurred { filter: url(#f) }</style>'
+    dot = '<circle cx="130" cy="130" r="9" {}/>'
+    assert np.array_equal(to_drawing(svg(definitions + dot.format(use))).ink, to_drawing(svg(dot.format(""))).ink)
+
+
+def test_an_svg_that_takes_too_long_is_refused_and_the_next_is_read(monkeypatch):
+    levels = "".join(f'<g id="g{level + 1}">' + f'<use href="#g{level}"/>' * 10 + "</g>" for level in range(5))
+    endless = svg(f'<defs><circle id="g0" r="300" opacity=".5"/>{levels}</defs><use href="#g5"/>')
+    with monkeypatch.context() as patch:
+        patch.setattr("wixkb.ink.limits.RENDERING_SECONDS", 0.3)
+        with pytest.raises(WixkbError, match=r"limit of 0\.3 seconds"):
+            to_drawing(endless)
+    assert likeness(to_drawing(svg()).ink, HOUSE) > 0.99
+
+
 def test_svg_shows_embedded_pictures_but_no_other_file(tmp_path):
     write({"other.png": PNG})
     image = '<image href="{}" x="200" width="200" height="200"/>'.format

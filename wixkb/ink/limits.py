@@ -5,6 +5,8 @@ from wixkb.errors import WixkbError
 MEGABYTE = 1_000_000
 
 PIXELS = 120_000_000
+ANIMATION_PIXELS = 300_000_000
+"""In all the frames together."""
 FILE_BYTES = 500 * MEGABYTE
 """Of one picture or PDF file. Data sets are streamed, and may be any size."""
 TEXT_BYTES = 20 * MEGABYTE
@@ -12,6 +14,8 @@ TEXT_BYTES = 20 * MEGABYTE
 ARCHIVE_EXPANSION = 100
 """How many times its own size an archive may unpack to, once it exceeds `ARCHIVE_BYTES`."""
 ARCHIVE_BYTES = 1000 * MEGABYTE
+RENDERING_SECONDS = 5
+"""To draw one SVG file or PDF page."""
 XML_DEPTH = 200
 STROKE_POINTS = 1_000_000
 PARTS = 5_000

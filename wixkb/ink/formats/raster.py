@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
-from PIL import Image, UnidentifiedImageError
+import numpy as np
+from PIL import Image, ImageSequence, UnidentifiedImageError
 
 from wixkb.errors import WixkbError
 from wixkb.ink import limits
@@ -23,6 +24,7 @@ SUFFIXES = (
 )
 # Named, because Pillow would otherwise hand PostScript to another program.
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "TIFF", "WEBP", "AVIF", "JPEG2000", "ICO", "PCX", "PSD", "QOI", "TGA")
+_ANIMATED_FORMATS = ("GIF", "PNG", "WEBP", "AVIF")
 _HEIC = re.compile(rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1(?!.{0,24}avif))", re.DOTALL)
 _SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL)
 _LEAST_JPEG_SIDE = 1400
@@ -61,12 +63,31 @@ def _decode(content: bytes, page: int) -> Page:
         if page:
             image.seek(page)
         limits.require_pixels(*image.size)
+        if image.format in _ANIMATED_FORMATS and getattr(image, "is_animated", False):
+            return image_page(_fullest_frame(image))
         side = max(image.size)
         # JPEG can be decoded at a half, a quarter or an eighth of its size, for much less work.
         image.draft(None, (image.width * _LEAST_JPEG_SIDE // side or 1, image.height * _LEAST_JPEG_SIDE // side or 1))
         image.load()
         decoded = image_page(image)
         return replace(decoded, scale=decoded.scale * side / max(image.size))
+
+
+def _fullest_frame(animation: Image.Image) -> Image.Image:
+    """An animation of a drawing may start from nothing, and may end by wiping it out."""
+
+    def outline_length(frame: Image.Image) -> float:
+        return float(np.abs(np.diff(np.asarray(frame.convert("LA"), np.int16), axis=0)).sum())
+
+    def frames() -> Iterator[Image.Image]:
+        pixels = 0
+        for frame in ImageSequence.Iterator(animation):
+            pixels += max(frame.width * frame.height, 100 * 100)
+            if pixels > limits.ANIMATION_PIXELS:
+                raise WixkbError("the animation is too long to search for its drawing. Save one frame as PNG.")
+            yield frame.convert("RGBA")
+
+    return max(frames(), key=outline_length)
 
 
 def _open(content: bytes) -> Image.Image:

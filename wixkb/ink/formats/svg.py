@@ -5,30 +5,42 @@ import io
 import re
 from xml.etree.ElementTree import Element, tostring
 
-import resvg_py
 from PIL import Image
 
 from wixkb.errors import WixkbError
+from wixkb.ink.formats import renderer
 from wixkb.ink.formats.file import damaged
 from wixkb.ink.formats.markup import local_name
 from wixkb.ink.formats.raster import require_pixels_of
+from wixkb.ink.formats.rendering import rendered
 from wixkb.ink.page import Page, image_page
 
 _SIDE = 1024
 _SVG = "{http://www.w3.org/2000/svg}"
 # Not embedded SVG, which could name a file in its turn.
 _EMBEDDED_PIXELS = re.compile(r"data:image/(png|jpe?g|gif|webp);base64,")
+_FILTER_STYLE = re.compile(r"(?<![\w.#-])filter\s*:[^;{}]*;?")
 
 
 def svg_page(root: Element) -> Page:
     has_text = any(local_name(element.tag) == "text" for element in root.iter())
     try:
         _confine(root)
-        markup = tostring(root, encoding="unicode")
-        png = resvg_py.svg_to_bytes(markup, width=_SIDE, height=_SIDE, dpi=96, skip_system_fonts=not has_text)
     except ValueError as error:
         raise WixkbError(damaged(error)) from None
-    return image_page(Image.open(io.BytesIO(bytes(png))))
+    _drop_filters(root)
+    png = rendered(renderer.svg_png, tostring(root, encoding="unicode").encode(), _SIDE, has_text)
+    return image_page(Image.open(io.BytesIO(png)))
+
+
+def _drop_filters(root: Element) -> None:
+    """Blurs, glows and drop shadows take seconds to draw, and are no part of the shape."""
+    for element in root.iter():
+        element.attrib.pop("filter", None)
+        if style := element.get("style"):
+            element.set("style", _FILTER_STYLE.sub("", style))
+        if local_name(element.tag) == "style" and element.text:
+            element.text = _FILTER_STYLE.sub("", element.text)
 
 
 def _confine(root: Element) -> None:
