@@ -15,6 +15,20 @@ PAPERS = {
         for name in ("soft shadow", "hard shadow", "faint pencil", "ruled", "squared", "speckled scan", "on a desk")
     },
 }
+BAR_SYMBOLS = {
+    "minus": [[(15, 100), (185, 100)]],
+    "upright bar": [[(100, 15), (100, 185)]],
+    "equals": [[(15, y), (185, y)] for y in (72, 128)],
+    "parallel": [[(x, 15), (x, 185)] for x in (78, 122)],
+    "three bars": [[(15, y), (185, y)] for y in (50, 100, 150)],
+    "capacitor": [[(10, 100), (84, 100)], [(84, 55), (84, 145)], [(116, 100), (190, 100)], [(116, 55), (116, 145)]],
+}
+
+
+def freehand(strokes: Sequence[Sequence[tuple[int, int]]], rng: Generator) -> np.ndarray:
+    """Return straight strokes whose ends are each a little out of place."""
+    lines = np.int32(strokes + rng.normal(0, 4, np.shape(strokes)))
+    return cv2.polylines(np.zeros((200, 200), np.uint8), lines, False, 255, 5, cv2.LINE_AA)
 
 
 def sheet(inks: Sequence[np.ndarray], kind: Kind, rng: Generator) -> tuple[np.ndarray, np.ndarray]:

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from benchmarks.sheets import PAPERS, matches, sheet
+from benchmarks.sheets import BAR_SYMBOLS, PAPERS, freehand, matches, sheet
 from tests.ink.pens import HOUSE, HOUSE_STROKES, SHAPES, drawn, likeness
 from wixkb import WixkbError
 from wixkb.ink import split_page, to_drawing
@@ -31,6 +31,14 @@ def test_a_symbol_of_two_like_halves_stays_whole():
     half = drawn([[(10, 100), (86, 100)], [(86, 55), (86, 145)]])
     drawings = split_page(np.tile(np.pad(np.maximum(half, half[:, ::-1]), 30), (2, 5)))
     assert [drawing.box[2] for drawing in drawings] == [pytest.approx(186, abs=2)] * 10
+
+
+@pytest.mark.parametrize("symbol", BAR_SYMBOLS)
+@pytest.mark.parametrize("seed", [2, 3])
+def test_a_crowded_sheet_of_bars_is_split_into_its_symbols(symbol, seed):
+    rng = np.random.default_rng(seed)
+    picture, boxes = sheet([freehand(BAR_SYMBOLS[symbol], rng) for _ in range(24)], PAPERS["clean"], rng)
+    assert sorted(matches(boxes, [drawing.box for drawing in split_page(picture)])) == list(range(24))
 
 
 def test_a_dotted_ring_is_not_taken_for_a_sheet():

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from wixkb.ink.bars import stacked_bars
 from wixkb.ink.drawing import STROKE_LEVEL, Ink
 from wixkb.ink.imaging import above
 from wixkb.ink.specks import Choice, Parts, gaps
@@ -72,6 +73,8 @@ def _grouped(boxes: Boxes) -> Numbers:
     boxes = _united(boxes, nested)
     if len(boxes) == 1:
         return nested
+    if (stacks := stacked_bars(boxes)) is not None:
+        return stacks[nested]
     size, spacing = _scale(boxes)
     return _joined(boxes, size, spacing)[nested]
 
