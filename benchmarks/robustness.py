@@ -1,6 +1,6 @@
 """How much is lost when drawings come as people have them: other files, paper, photos, vectors and sheets.
 
-Usage: python -m benchmarks.robustness [awkward|files|paper|vectors|sheets|photo ...] [--count N]
+Usage: python -m benchmarks.robustness [awkward|files|paper|everyday|vectors|sheets|bars|photo ...] [--count N]
 """
 
 import argparse
@@ -17,6 +17,7 @@ from PIL import Image, ImageDraw
 import wixkb
 from benchmarks import sheets
 from benchmarks.data import SHARED, experiment
+from benchmarks.everyday import SCENES, Scene
 from benchmarks.file_kinds import FILE_KINDS, saved
 from benchmarks.paper import KINDS, Kind, photographed, placed, sized
 from wixkb.ink import Drawing, Picture, read_inputs, split_page, to_drawing
@@ -81,6 +82,13 @@ def paper(count: int) -> None:
     print_losses({name: partial(as_photo, kind, shape=shapes[kind.place]) for name, kind in KINDS.items()}, count)
 
 
+def everyday(count: int) -> None:
+    def as_jpeg(scene: Scene, ink: np.ndarray, rng: np.random.Generator) -> bytes:
+        return saved(Image.fromarray(scene(ink, rng)[0]), "JPEG", quality=90)
+
+    print_losses({name: partial(as_jpeg, scene) for name, scene in SCENES.items()}, count)
+
+
 def awkward(count: int) -> None:
     icons = [icon for icon in read_inputs([DATA / "icons/png"]) if isinstance(icon, Drawing)]
     paths = sorted(DATA.glob("awkward/*/*"))
@@ -135,6 +143,20 @@ def split_sheets(count: int) -> None:
         print(f"| {name} | {drawn} | {found / drawn:.1%} | {(boxes - found) / drawn:.1%} | {in_order} of {pages} |")
 
 
+def bar_sheets(count: int) -> None:
+    print("| symbol | drawings | found | extra boxes |\n|---|---|---|---|")
+    for name, strokes in sheets.BAR_SYMBOLS.items():
+        rng = np.random.default_rng(list(name.encode()))
+        drawn = found = boxes = 0
+        for _ in range(max(1, count // 25)):
+            inks = [sheets.freehand(strokes, rng) for _ in range(rng.integers(5, 61))]
+            picture, truth = sheets.sheet(inks, sheets.PAPERS["clean"], rng)
+            drawings = split_page(picture[..., 0])
+            numbers = sheets.matches(truth, [drawing.box for drawing in drawings])
+            drawn, found, boxes = drawn + len(inks), found + len(set(numbers)), boxes + len(drawings)
+        print(f"| {name} | {drawn} | {found / drawn:.1%} | {(boxes - found) / drawn:.1%} |")
+
+
 def photo(count: int) -> None:
     def seconds(work: Callable[[], object]) -> float:
         start = time.process_time()
@@ -150,7 +172,16 @@ def photo(count: int) -> None:
         print(f"| {name} | {1000 * pillow:.0f} ms | {1000 * ours:.0f} ms | {ours / pillow:.1f} |")
 
 
-PARTS = {"awkward": awkward, "files": files, "paper": paper, "vectors": vectors, "sheets": split_sheets, "photo": photo}
+PARTS = {
+    "awkward": awkward,
+    "files": files,
+    "paper": paper,
+    "everyday": everyday,
+    "bars": bar_sheets,
+    "vectors": vectors,
+    "sheets": split_sheets,
+    "photo": photo,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -2,10 +2,12 @@ import cv2
 import numpy as np
 import pytest
 from matplotlib.cbook import get_sample_data
+from skimage import data
 from sklearn.datasets import load_sample_images
 
+from benchmarks.everyday import SCENES
 from benchmarks.paper import KINDS, photographed, placed
-from tests.ink.pens import HOUSE, SHAPES, likeness
+from tests.ink.pens import HOUSE, SHAPES, drawn, likeness
 from wixkb import WixkbError
 from wixkb.ink import split_page, to_drawing
 
@@ -34,7 +36,37 @@ def test_drawn_lines_dots_and_fills_are_not_taken_for_paper(name, kind):
     assert likeness(to_drawing(picture).ink, truth) > 0.95
 
 
-@pytest.mark.parametrize("kind", ["uneven light", "soft shadow", "ruled", "dim and noisy"])
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("scene", SCENES)
+def test_only_the_drawing_is_left_of_an_everyday_picture(scene, seed):
+    picture, cover = SCENES[scene](HOUSE, np.random.default_rng(seed))
+    drawing = to_drawing(picture)
+    assert not drawing.is_photograph
+    assert np.allclose(drawing.box, cv2.boundingRect(np.uint8(cover > 0.43)), atol=8)
+    assert likeness(drawing.ink, cover * 255) > 0.95
+
+
+def test_a_box_drawn_around_a_drawing_is_not_taken_for_a_frame():
+    boxed = np.maximum(SHAPES["box"], np.pad(cv2.resize(HOUSE, (100, 100)), 50))
+    cover = cv2.resize(boxed, (600, 450)) / np.float32(255)
+    picture, _ = photographed(cover, KINDS["uneven light"], np.random.default_rng(0))
+    assert likeness(to_drawing(picture).ink, cover * 255) > 0.95
+
+
+def test_colouring_inside_an_outline_is_not_taken_for_a_second_pen():
+    page = np.full((200, 200, 3), 255, np.uint8)
+    page[drawn(discs=[(100, 100, 80)]) > 0] = (255, 230, 40)
+    ink = to_drawing(cv2.circle(page, (100, 100), 80, (0, 0, 0), 5)).ink
+    assert ink[len(ink) // 2, len(ink) // 2] < 110
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        *("uneven light", "soft shadow", "hard shadow", "shadow of a finger", "ruled", "dim and noisy"),
+        *("creased", "coffee stain", "show-through"),
+    ],
+)
 def test_a_photo_of_bare_paper_is_blank(kind):
     picture, _ = photographed(np.zeros((450, 600), np.float32), KINDS[kind], np.random.default_rng(0))
     with pytest.raises(WixkbError, match="blank"):
@@ -42,6 +74,8 @@ def test_a_photo_of_bare_paper_is_blank(kind):
 
 
 def test_a_photograph_of_the_world_is_marked_as_one():
-    for picture in (*load_sample_images().images, get_sample_data("grace_hopper.jpg", asfileobj=False)):
+    dusk = load_sample_images().images[0] // 5
+    hard_ones = (dusk, data.cell(), data.clock(), data.hubble_deep_field(), data.moon(), data.rocket())
+    for picture in (*load_sample_images().images, get_sample_data("grace_hopper.jpg", asfileobj=False), *hard_ones):
         assert to_drawing(picture).is_photograph
         assert [drawing.is_photograph for drawing in split_page(picture)] == [True]

@@ -3,7 +3,8 @@ import io
 import cv2
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
+from sklearn.datasets import load_digits
 
 from benchmarks.file_kinds import FILE_KINDS, saved
 from tests.ink.pens import HOUSE, HOUSE_STROKES, SHAPES, cropped, drawn, likeness
@@ -66,6 +67,47 @@ def test_a_box_is_in_the_upright_pixels_of_a_large_turned_jpeg():
 def test_a_tight_crop_keeps_its_polarity_and_its_lines(name, is_light):
     ink = cropped(SHAPES[name])
     assert likeness(to_drawing(ink if is_light else 255 - ink).ink, ink) > 0.99
+
+
+def rounded_box():
+    image = Image.fromarray(np.pad(cv2.resize(HOUSE, (100, 100)), 30))
+    ImageDraw.Draw(image).rounded_rectangle((0, 0, 159, 159), 25, outline=255, width=13)
+    return np.asarray(image)
+
+
+BOLD_CROPS = {
+    "rounded box": rounded_box(),
+    "play": cropped(drawn([[(30, 20), (170, 100), (30, 180), (30, 20)]], width=16)),
+    "one": np.uint8([[60, 255, 255, 200]] * 12 + [[255, 255, 200, 30]] * 8),
+    "disc against two sides": np.pad(cropped(SHAPES["disc"]), (0, 8)),
+    "triangle on the bottom": np.pad(cropped(SHAPES["triangle"]), ((30, 0), (30, 30))),
+}
+
+
+@pytest.mark.parametrize("name", BOLD_CROPS)
+@pytest.mark.parametrize("is_light", [False, True])
+def test_bold_ink_along_the_border_is_not_taken_for_paper(name, is_light):
+    ink = BOLD_CROPS[name]
+    assert likeness(to_drawing(ink if is_light else 255 - ink).ink, ink) > 0.95
+
+
+@pytest.mark.parametrize("margins", [((8, 0), (8, 0)), ((8, 0), (8, 8)), ((0, 0), (30, 30))])
+def test_a_dark_square_against_the_border_is_the_drawing(margins):
+    page = np.pad(np.zeros((200, 200), np.uint8), margins, constant_values=255)
+    assert to_drawing(page).box == (margins[1][0], margins[0][0], 200, 200)
+
+
+def test_digits_of_eight_pixels_are_light_on_dark():
+    digits = load_digits().images
+    for digit, drawing in zip(digits, to_drawings(digits), strict=True):
+        x, y, width, height = drawing.box
+        assert drawing.ink[2:-2, 2:-2].flat[digit[y : y + height, x : x + width].argmax()] == 255
+
+
+@pytest.mark.parametrize("file_format", ["GIF", "PNG", "WEBP"])
+def test_an_animation_is_read_at_its_fullest_frame(file_format):
+    first, *rest = (Image.fromarray(255 - drawn(HOUSE_STROKES[:count])) for count in (0, 1, 2, 3, 1))
+    assert likeness(to_drawing(saved(first, file_format, save_all=True, append_images=rest)).ink, HOUSE) > 0.99
 
 
 @pytest.mark.parametrize("margin", [14, 60])

@@ -32,6 +32,12 @@ def channel_mean(pixels: Pixels) -> Pixels:
     return pixels if pixels.ndim == 2 else cv2.transform(pixels, np.full((1, 3), 1 / 3))
 
 
+def is_digital(pixels: Pixels) -> bool:
+    """Whether software made the picture. A camera's pixels differ from those a little way off."""
+    glimpse = pixels[:: max(1, len(pixels) // 40), :: max(1, pixels.shape[1] // 200)]
+    return bool(np.count_nonzero(glimpse[:, 1:] == glimpse[:, :-1]) > 0.7 * glimpse.size)
+
+
 def morphed(pixels: NDArray, operation: int, height: int, width: int | None = None) -> Pixels:
     """Apply one of OpenCV's `MORPH_` operations with a rectangle whose sides are rounded up to odd numbers."""
     window = np.ones((height | 1, (height if width is None else width) | 1), np.uint8)
@@ -44,7 +50,14 @@ def above(pixels: Pixels, level: float) -> Pixels:
 
 
 def histogram(pixels: Pixels, mask: Pixels | None = None) -> NDArray[np.int64]:
-    return cv2.calcHist([pixels], [0], mask, [256], [0, 256]).ravel().astype(np.int64)
+    counts = np.zeros(256, np.int64)
+    x, y, width, height = cv2.boundingRect(pixels if mask is None else mask)  # Most of a page is usually bare.
+    if width:
+        area = np.s_[y : y + height, x : x + width]
+        counts[:] = cv2.calcHist([pixels[area]], [0], None if mask is None else mask[area], [256], [0, 256]).ravel()
+    if mask is None:
+        counts[0] += pixels.size - width * height
+    return counts
 
 
 def quantile(counts: NDArray[np.int64], share: float) -> int:

@@ -75,7 +75,8 @@ def _without_scraps(rest: Pixels, ruling: _Ruling, surface: Pixels | None) -> Pi
     inside = np.full(rest.shape, 255, np.uint8) if surface is None else above(resized(surface, rest.shape), 254)
     inside[[0, -1]] = inside[:, [0, -1]] = 0
     inside = morphed(inside, cv2.MORPH_ERODE, 7)
-    for outline in cv2.findContours(above(rest, 0.3 * peak), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+    outlines, nesting = cv2.findContours(above(rest, 0.3 * peak), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    for outline in (outline for index, outline in enumerate(outlines) if nesting[0, index, 3] < 0):  # No holes.
         breadth, length = sorted(cv2.minAreaRect(outline)[1])
         is_at_edge = not inside[tuple(np.transpose(outline[:, 0, ::-1]))].all()
         if breadth < 2 * width + 2 + 0.01 * length and (is_at_edge or length < 2 * width + 1):
@@ -102,18 +103,23 @@ def _lines_across(dark: Pixels, noise: int, surface: Pixels | None) -> list[_Lin
     if min(height, width) < 40 or cv2.countNonZero(crests) < width:
         return []
     found = cv2.HoughLines(crests * is_crest, 2, np.pi / 480, width // 5, min_theta=np.pi / 4, max_theta=3 * np.pi / 4)
+    if found is None:
+        return []
     inside = np.full((1, 1), 255, np.uint8) if surface is None else surface
     columns, along = np.arange(width), (np.arange(dark.shape[1]) + 0.5) / scale - 0.5
+    distances, angles = found.reshape(-1, 2)[: 4 * _MOST_LINES].T
+    probes = np.linspace(0, width - 1, width // 4).astype(int)
+    rows = ((distances[:, None] - probes * np.cos(angles)[:, None]) / np.sin(angles)[:, None]).round().astype(int)
+    is_on_page = (rows >= 0) & (rows < height)
+    is_on_page &= inside[rows.clip(0, height - 1) * len(inside) // height, probes * inside.shape[1] // width] > 0
     lines: list[_Line] = []
     misses = 0
-    for distance, angle in [] if found is None else found.reshape(-1, 2)[: 4 * _MOST_LINES]:
+    for distance, angle, ys, is_on in zip(distances, angles, rows, is_on_page, strict=True):
         if misses > 5 + 2 * len(lines):
             break
-        ys = (distance - columns * np.cos(angle)) / np.sin(angle)
-        xs = columns[(ys >= 0) & (ys < height - 0.5)]
-        xs = xs[inside[(ys[xs] * len(inside) / height).astype(int), xs * inside.shape[1] // width] > 0]
+        xs = probes[is_on]
         # Crests are used up by the first line through them, so that its near copies are passed over.
-        if len(xs) < width // 5 or crests[ys[xs].round().astype(int), xs].mean() < 0.3:
+        if len(xs) < len(probes) // 5 or np.count_nonzero(crests[ys[is_on], xs]) < 0.3 * len(xs):
             continue
         heights = ((distance - along * np.cos(angle)) / np.sin(angle) + 0.5) * scale - 0.5
         line = _followed(dark, heights.astype(np.float32), int(xs[0] * scale), int(xs[-1] * scale), noise)
@@ -121,8 +127,8 @@ def _lines_across(dark: Pixels, noise: int, surface: Pixels | None) -> list[_Lin
             misses += 1
         else:
             lines.append(line)
-            course = np.c_[columns, line.heights[(columns * scale).astype(int)] / scale].round()[::8].astype(np.int32)
-            cv2.polylines(crests, [course], False, 0, 5)
+            course = np.column_stack([columns[::8], line.heights[(columns[::8] * scale).astype(int)] / scale])
+            cv2.polylines(crests, [course.round().astype(np.int32)], False, 0, 5)
     return _alike(lines)
 
 
@@ -152,7 +158,9 @@ def _followed(dark: Pixels, heights: NDArray[np.float32], start: int, stop: int,
         for tolerance in (half / 2, max(0.8, half / 6)):
             if np.count_nonzero(is_clear) < fewest:
                 return None
-            bend = np.linalg.solve(powers[is_clear].T @ powers[is_clear], powers[is_clear].T @ offsets[is_clear])
+            bend = cv2.solve(powers[is_clear], offsets[is_clear, None], flags=cv2.DECOMP_NORMAL | cv2.DECOMP_LU)[1][
+                :, 0
+            ]
             is_clear &= np.abs(powers @ bend - offsets) < tolerance
         if np.count_nonzero(is_clear) < fewest:
             return None
@@ -199,8 +207,9 @@ def _erased(dark: Pixels, lines: list[_Line]) -> Pixels:
     columns = np.arange(0, dark.shape[1] + 31, 32).clip(max=dark.shape[1] - 1)
     widths = [round(line.width) + 1 for line in lines]
     for line, width in sorted(zip(lines, widths, strict=True), key=lambda pair: pair[0].peak):
-        course = (np.c_[columns, line.heights[columns]] * 16).astype(np.int32)
+        course = (np.column_stack([columns, line.heights[columns]]) * 16).astype(np.int32)
         cv2.polylines(printed, [course], False, min(255, 1.3 * line.peak + 4), width, shift=4)
     clear = cv2.subtract(dark, printed)
     bridged = morphed(clear, cv2.MORPH_CLOSE, max(widths) + 3, 1)
-    return np.maximum(np.minimum(bridged, dark), dark & cv2.compare(clear, printed // 3, cv2.CMP_GT))
+    is_darker = cv2.compare(clear, np.floor_divide(printed, 3, out=printed), cv2.CMP_GT, clear)
+    return cv2.copyTo(dark, is_darker, np.minimum(bridged, dark, out=bridged))

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.ink.drawing import Pixels
+from wixkb.ink.even import distance_from
 from wixkb.ink.imaging import above, border, channel_mean, morphed, pen_width, reduced, resized
 
 _SIDE = 160
@@ -18,22 +19,31 @@ _NOISE_FLOOR = 12
 """Added before dividing one brightness by another, so that noise in the dark does not count as a change."""
 
 
-def drawing_surface(pixels: Pixels, is_even: bool) -> Pixels | None:
+def drawing_surface(pixels: Pixels, paper: NDArray | None) -> Pixels | None:
     """Return a small mask of the four-sided surface that was drawn on, or None if it fills the picture.
 
     In a picture made by software a filled shape with details looks much the same, so there only a large light
-    surface counts.
+    surface counts. `paper` is the colour of the paper, if that is even.
     """
     detail = reduced(pixels, _DETAIL_SIDE)
     small: Pixels = cv2.medianBlur(reduced(detail, _SIDE), 5)
     if min(small.shape[:2]) < 40:
         return None
-    is_digital = is_even and (detail[::4, 1:] == detail[::4, :-1]).mean() > 0.75
+    is_digital = paper is not None and bool((detail[::4, 1:] == detail[::4, :-1]).mean() > 0.75)
+    if paper is not None and _is_tight_crop(distance_from(detail, paper)):
+        return None
     found = (_four_sided(material, 0.5 if is_digital else _LEAST_SHARE) for material in _materials(small, is_digital))
     for surface in sorted((surface for surface in found if surface is not None), key=cv2.countNonZero, reverse=True):
         if _stands_out(small, surface) and _was_drawn_on(channel_mean(detail), surface, is_digital):
             return morphed(surface, cv2.MORPH_ERODE, 5)
     return None
+
+
+def _is_tight_crop(dark: Pixels) -> bool:
+    """Whether ink reaches every side and paper has the corners. What the outline encloses is then no surface."""
+    is_ink = dark > dark.max() / 2
+    touches_all = all(side.any() for side in (is_ink[0], is_ink[-1], is_ink[:, 0], is_ink[:, -1]))
+    return bool(touches_all and is_ink[[0, 0, -1, -1], [0, -1, 0, -1]].sum() <= 1 and is_ink.mean() < 0.7)
 
 
 def _materials(small: Pixels, is_digital: bool) -> Iterator[Pixels]:
