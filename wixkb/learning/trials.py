@@ -26,7 +26,7 @@ _WORTH_A_CHANGE, _WORTH_THE_TIME = 0.005, 0.02
 """The least fall in squared error for which a usual setting is given up, and for which fine detail is."""
 _TWINS, _APART = 0.73, 0.25
 _GROUP = 10
-_MERGING = {10: 0.1, 100: 0.52}
+_MERGING = {10: 0.06, 100: 0.52}
 """By examples per label: the share of a group of ten that should be alike enough to merge with another of them."""
 
 

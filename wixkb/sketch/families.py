@@ -13,6 +13,8 @@ from wixkb.sketch.contours import QUANTITIES
 Detail = Literal["coarse", "fine"]
 DETAILS: tuple[Detail, ...] = get_args(Detail)
 
+LAYERS = ("silhouette", "edges", "turns")
+SILHOUETTE, EDGES, TURNS = range(len(LAYERS))
 PLACES = 9
 THINGS = 8
 
@@ -24,7 +26,7 @@ class Families(NamedTuple):
     windows: NDArray[np.float32]
     """A row per attribute: the quantity's number, the window's middle, and its half-width."""
     neighbourhoods: NDArray[np.float32]
-    """A row per family: 1 if it sees turns, spacing, blur, background, levels, and the share for each level."""
+    """A row per family: the layer that it sees, spacing, blur, background, levels, and the share for each level."""
 
 
 @cache
@@ -56,4 +58,4 @@ def _window(family: dict[str, Value], number: int) -> tuple[Value, ...]:
 def _neighbourhood(family: dict[str, Value]) -> tuple[Value, ...]:
     levels = int(family["memberCount"]) // (PLACES * THINGS)
     shares = family["someShare"], family.get("largeShare", 1.0)
-    return family["seeing"] == "turns", family["spacing"], family["blur"], family["background"], levels, *shares
+    return LAYERS.index(family["seeing"]), family["spacing"], family["blur"], family["background"], levels, *shares

@@ -4,15 +4,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.compiled import kernel
-from wixkb.sketch.contours import BEND, HEADING, LENGTH, OUTLINE_SIZE, Contours, X, Y
-from wixkb.sketch.families import PLACES, THINGS, Families
+from wixkb.sketch.contours import BEND, HEADING, LENGTH, Contours, X, Y
+from wixkb.sketch.families import EDGES, LAYERS, PLACES, SILHOUETTE, THINGS, TURNS, Families
 
 CONTENT_SIDE = 5
-CONTENT_LAYERS = 3
-"""A content vector counts, in each of 5 by 5 places, eight things in each layer: outline edges, all edges, turns."""
+"""A content vector counts, in each of 5 by 5 places, eight things in each of `LAYERS`."""
 
 _GRID = 33
 _REACH = 0.8
+_LANES, _SKIN = 80, 0.015
 _TIP, _NOTCH = 0.2, -0.12
 _CONTENT_REACH = 0.38
 _CONTENT_BLUR = 0.1
@@ -36,26 +36,44 @@ def _describe(
             if quantity == HEADING:
                 off -= np.floor(off + np.float32(0.5))
             table[fragment, column] = (-windows[column, 2] <= off) & (off < windows[column, 2])
-    outlines, edges, turns = _tally(points)
-    edges += outlines
-    column = len(windows)
+    maps, column = _tally(points), len(windows)
     for family in neighbourhoods:
-        _look_around(_blurred(turns if family[0] else edges, family[2]), contours, family, table, column)
+        _look_around(_blurred(maps[int(family[0])], family[2]), contours, family, table, column)
         column += PLACES * THINGS * int(family[4])
-    return _packed(table), _content(outlines, edges, turns)
+    return _packed(table), _content(maps)
 
 
 @kernel
-def _tally(points: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.float32]]:
-    """Share each point's length among the nearest cells of a grid and the nearest headings: outlines, holes, turns."""
-    maps = np.zeros((3, _GRID, _GRID * THINGS), np.float32)
+def _tally(points: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Share each point's length among the nearest cells of a grid and the nearest headings, in each of `LAYERS`."""
+    maps, is_exposed = np.zeros((len(LAYERS), _GRID, _GRID * THINGS), np.float32), _exposed(points)
     for point in range(len(points)):
         u, v = _on_grid(points[point, X]), _on_grid(points[point, Y])
         length, heading, bend = points[point, LENGTH], points[point, HEADING], points[point, BEND]
-        _add(maps, 0 if points[point, OUTLINE_SIZE] < 1 else 1, u, v, 0, 8, heading, length)
+        _add(maps, EDGES, u, v, 0, 8, heading, length)
+        if is_exposed[point]:
+            _add(maps, SILHOUETTE, u, v, 0, 8, heading, length)
         if bend > _TIP or bend < _NOTCH:
-            _add(maps, 2, u, v, 0 if bend > 0 else 4, 4, heading, length)
-    return maps[0], maps[1], maps[2]
+            _add(maps, TURNS, u, v, 0 if bend > 0 else 4, 4, heading, length)
+    return maps
+
+
+@kernel
+def _exposed(points: NDArray[np.float32]) -> NDArray[np.bool_]:
+    """Say which points can be seen from a side of the page. Unlike an outline, these do not leak in through a gap."""
+    is_exposed = np.zeros(len(points), np.bool_)
+    for along, across in ((X, Y), (Y, X)):
+        lanes = np.empty(len(points), np.int64)
+        nearest, farthest = np.full(_LANES, np.inf), np.full(_LANES, -np.inf)
+        for point in range(len(points)):
+            lanes[point] = lane = int((points[point, across] / _REACH + 1) * _LANES / 2)
+            nearest[lane] = min(nearest[lane], points[point, along])
+            farthest[lane] = max(farthest[lane], points[point, along])
+        for point, lane in enumerate(lanes):
+            is_exposed[point] |= (
+                min(points[point, along] - nearest[lane], farthest[lane] - points[point, along]) < _SKIN
+            )
+    return is_exposed
 
 
 @kernel
@@ -144,13 +162,11 @@ _CONTENT_WEIGHTS = _content_weights()
 
 
 @kernel
-def _content(
-    outlines: NDArray[np.float32], edges: NDArray[np.float32], turns: NDArray[np.float32]
-) -> NDArray[np.float32]:
+def _content(maps: NDArray[np.float32]) -> NDArray[np.float32]:
     """Count conjunctions of place and heading, under a square root so that no one of them dominates."""
-    content = np.zeros((CONTENT_LAYERS, CONTENT_SIDE, CONTENT_SIDE, THINGS), np.float32)
+    content = np.zeros((len(maps), CONTENT_SIDE, CONTENT_SIDE, THINGS), np.float32)
     band = np.empty(_GRID * THINGS, np.float32)
-    for layer, grid in enumerate((outlines, edges, turns)):
+    for layer, grid in enumerate(maps):
         for row in range(CONTENT_SIDE):
             band[:] = 0
             for source, weight in enumerate(_CONTENT_WEIGHTS[row]):

@@ -16,6 +16,8 @@ POSES: tuple[Pose, ...] = get_args(Pose)
 
 _WIDTH_IN_DEVIATIONS = 4.6
 _MOST_SLANT = 1.0
+_TALL, _WIDE = 0.7, 1.3
+"""Width over height. A tall drawing's slant is the hand's, and all taken out; a wide one's is its shape, and kept."""
 _TILT_SHARE = 0.3
 """How much of a lean is put down to a tilted page, and turned back. The rest is the hand's slant, and sheared away."""
 _NARROWEST = 0.12
@@ -84,15 +86,16 @@ def _frame(ink: Ink, unslant: bool, even: bool) -> NDArray[np.float64]:
     # A pixel has an extent of its own, which keeps a dot or a hairline from having none.
     xx, xy, yy = sum_xx / mass - x0 * x0 + 1 / 12, sum_xy / mass - x0 * y0, sum_yy / mass - y0 * y0 + 1 / 12
     angle = np.arctan2(2 * xy, xx - yy) / 2 if even else 0.0
-    if unslant:
-        angle = -_TILT_SHARE * np.arctan(xy / max(xx, yy))
+    proportion = np.sqrt(xx / yy - (xy / yy) ** 2)
+    lean = min(1.0, max(0.0, (_WIDE - proportion) / (_WIDE - _TALL))) if unslant else 0.0
+    angle -= lean * _TILT_SHARE * np.arctan(xy / max(xx, yy))
     cos, sin = np.cos(angle), np.sin(angle)
     xx, xy, yy = (
         cos * cos * xx + 2 * cos * sin * xy + sin * sin * yy,
         (cos * cos - sin * sin) * xy + cos * sin * (yy - xx),
         sin * sin * xx - 2 * cos * sin * xy + cos * cos * yy,
     )
-    slant = min(_MOST_SLANT, max(-_MOST_SLANT, xy / yy)) if unslant else 0.0
+    slant = min(_MOST_SLANT, max(-_MOST_SLANT, xy / yy)) * lean
     across, down = np.sqrt(xx - 2 * slant * xy + slant * slant * yy), np.sqrt(yy)
     longer, evening = max(across, down), 1.0 if even else 0.5
     across = _WIDTH_IN_DEVIATIONS * longer * max(across / longer, _NARROWEST) ** evening

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from wixkb.cases import Case, PackedAttributes
 from wixkb.sketch.contours import HEADING, X, Y
-from wixkb.sketch.families import PLACES, THINGS, Detail, families
-from wixkb.sketch.fragments import CONTENT_LAYERS, CONTENT_SIDE
+from wixkb.sketch.families import LAYERS, PLACES, THINGS, TURNS, Detail, families
+from wixkb.sketch.fragments import CONTENT_SIDE
 
 
 class Variation(NamedTuple):
@@ -68,20 +68,20 @@ def _attribute_sources(variation: Variation, detail: Detail) -> NDArray[np.int64
         elif quantity == HEADING:
             middle = variation.of_heading(middle)
         sources[np.abs(windows - (quantity, middle, half_width)).sum(axis=1).argmin()] = column
-    for sees_turns, _, _, _, levels, *_ in neighbourhoods.tolist():
+    for layer, _, _, _, levels, *_ in neighbourhoods.tolist():
         for _ in range(int(levels)):
-            sources = np.r_[sources, len(sources) + _grid_sources(variation, round(PLACES**0.5), bool(sees_turns))]
+            sources = np.r_[sources, len(sources) + _grid_sources(variation, round(PLACES**0.5), int(layer))]
     return sources
 
 
 @cache
 def _content_sources(variation: Variation) -> NDArray[np.int64]:
-    layers = [_grid_sources(variation, CONTENT_SIDE, layer == CONTENT_LAYERS - 1) for layer in range(CONTENT_LAYERS)]
+    layers = [_grid_sources(variation, CONTENT_SIDE, layer) for layer in range(len(LAYERS))]
     return np.concatenate([number * len(layer) + layer for number, layer in enumerate(layers)])
 
 
-def _grid_sources(variation: Variation, side: int, sees_turns: bool) -> NDArray[np.int64]:
-    ways = 4 if sees_turns else THINGS
+def _grid_sources(variation: Variation, side: int, layer: int) -> NDArray[np.int64]:
+    ways = 4 if layer == TURNS else THINGS
     becomes = [thing - thing % ways + round(variation.of_heading(thing / ways) * ways) for thing in range(THINGS)]
     grid = np.arange(side * side * THINGS).reshape(side, side, THINGS)
     return variation.of_picture(grid)[:, :, np.argsort(becomes)].ravel().astype(np.int64)
