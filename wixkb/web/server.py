@@ -12,6 +12,7 @@ from urllib.parse import quote
 import uvicorn
 from starlette.types import ASGIApp
 
+from wixkb.compiled import single_threaded_blas
 from wixkb.errors import WixkbError
 from wixkb.web.access import check_exposure
 from wixkb.web.app import create_app
@@ -24,7 +25,8 @@ def serve(path: Path, host: str, port: int, token: str | None, announce: Callabl
     """Serve a knowledge base. `announce` is given the address to open, once answers will be quick."""
     check_exposure(host, token)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), _listen(host, port) as listener:
+    # BLAS is limited here, once, since threadpoolctl heeds only one thread and requests run on many.
+    with suppress(KeyboardInterrupt), _listen(host, port) as listener, single_threaded_blas:
         closing = ExitStack()
         try:
             server = http_server(create_app(path, token, closing))
