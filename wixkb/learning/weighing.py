@@ -19,7 +19,7 @@ Rows = NDArray[np.int64]
 
 _CONTENT_SHARE = 0.4
 _SHARPNESS = 3.5
-_RIDGE = 0.08
+_RIDGE = 0.06
 _ROWS_AT_ONCE = 16
 
 # For each case, a table of FAC's scores that it is in, and its row there. Teaching one example then costs one new row.

@@ -11,7 +11,6 @@ QUANTITIES = ("x", "y", "heading", "bend", "outline size", "hole size", "length"
 X, Y, HEADING, BEND, OUTLINE_SIZE, HOLE_SIZE, LENGTH = range(len(QUANTITIES))
 
 _NO_SIZE = 99.0
-_CHORD = 5
 _FEWEST_POINTS = 10
 
 
@@ -24,13 +23,12 @@ class Contours(NamedTuple):
     """Each fragment that has a next one, followed by that one, as one flat list."""
 
 
-def trace_contours(skeleton: NDArray[np.uint8], width: int, fragments: int) -> Contours:
-    """Draw over `skeleton` with a thin pen, follow both sides of each line, and cut them into about `fragments`."""
-    return _contours(skeleton, width, fragments)
-
-
 @kernel
-def _contours(skeleton: NDArray[np.uint8], width: int, fragments: int) -> Contours:
+def trace_contours(skeleton: NDArray[np.uint8], width: int, chord: int, fragments: int) -> Contours:
+    """Draw over `skeleton` with a thin pen, follow both sides of each line, and cut them into `fragments`.
+
+    Headings and bends are measured over `chord` pixels each way.
+    """
     side = len(skeleton)
     lines, pixels = skeleton.reshape(-1), np.zeros(side * side, np.uint8)
     above, left, here, right, below = lines, lines[side - 1 :], lines[side:], lines[side + 1 :], lines[2 * side :]
@@ -40,7 +38,9 @@ def _contours(skeleton: NDArray[np.uint8], width: int, fragments: int) -> Contou
     places, starts = _follow(pixels, side)
     points = np.empty((len(places), len(QUANTITIES)), np.float32)
     for cycle in range(len(starts) - 1):
-        _measure(places[starts[cycle] : starts[cycle + 1]], side, width, points[starts[cycle] : starts[cycle + 1]])
+        _measure(
+            places[starts[cycle] : starts[cycle + 1]], side, width, chord, points[starts[cycle] : starts[cycle + 1]]
+        )
     middles, links = _cut(points, starts, fragments)
     return Contours(points, middles, links)
 
@@ -87,10 +87,10 @@ def _follow(pixels: NDArray[np.uint8], side: int) -> tuple[NDArray[np.float32], 
 
 
 @kernel
-def _measure(places: NDArray[np.float32], side: int, width: int, points: NDArray[np.float32]) -> None:
+def _measure(places: NDArray[np.float32], side: int, width: int, chord: int, points: NDArray[np.float32]) -> None:
     """Fill in the quantities of one cycle. Negative indices wrap around it."""
     count, area = len(places), 0.0
-    far = min(_CHORD, count // 4)
+    far = min(chord, count // 4)
     near = (far + 1) // 2
     for point in range(count):
         area += (places[point - 1, 0] * places[point, 1] - places[point - 1, 1] * places[point, 0]) / 2

@@ -24,12 +24,16 @@ PRESETS: tuple[Preset, ...] = get_args(Preset)
 
 
 class _Level(NamedTuple):
+    """The arguments of `redraw` and `trace_contours`."""
+
+    span: float
     width: int
     thinning: float
+    chord: int
     fragments: int
 
 
-_LEVELS: dict[Detail, _Level] = {"coarse": _Level(60, 0.85, 48), "fine": _Level(100, 0.7, 80)}
+_LEVELS: dict[Detail, _Level] = {"coarse": _Level(4.6, 60, 0.85, 5, 48), "fine": _Level(3.9, 100, 0.7, 3, 80)}
 
 
 class Fragments(NamedTuple):
@@ -65,8 +69,8 @@ class Encoder:
 
     def fragments(self, ink: Ink, name: str = "drawing") -> Fragments:
         level, attributes = _LEVELS[self.detail], families(self.detail)
-        page = redraw(self.as_matched(ink), self.pose, level.width, level.thinning)
-        contours = trace_contours(page.pixels, level.width, level.fragments)
+        page = redraw(self.as_matched(ink), self.pose, level.span, level.width, level.thinning)
+        contours = trace_contours(page.pixels, level.width, level.chord, level.fragments)
         bits, content = describe(contours, attributes)
         heads, offsets = _chain(len(contours.links) // 2)
         case = Case(

@@ -14,16 +14,16 @@ Pose = Literal["unslanted", "upright", "evened"]
 
 POSES: tuple[Pose, ...] = get_args(Pose)
 
-_WIDTH_IN_DEVIATIONS = 4.6
 _MOST_SLANT = 1.0
 _TALL, _WIDE = 0.7, 1.3
 """Width over height. A tall drawing's slant is the hand's, and all taken out; a wide one's is its shape, and kept."""
 _TILT_SHARE = 0.3
 """How much of a lean is put down to a tilted page, and turned back. The rest is the hand's slant, and sheared away."""
 _NARROWEST = 0.12
-_THIN_PEN, _THIN_PEN_LEVEL = 0.033, 80
-_BROAD_PEN, _BROAD_PEN_LEVEL = 0.076, 170
-_SOLID_DEPTH = 0.118
+_THIN_PEN, _THIN_PEN_LEVEL = 0.15, 80
+_BROAD_PEN, _BROAD_PEN_LEVEL = 0.35, 170
+_SOLID_DEPTH = 0.54
+"""Depths are area over perimeter, in standard deviations of the ink."""
 _BORDER = 3
 
 
@@ -38,21 +38,23 @@ class Page(NamedTuple):
         return points @ self.frame[:, :2].T + self.frame[:, 2]
 
 
-def redraw(ink: Ink, pose: Pose, width: int, thinning: float) -> Page:
-    """Return the drawing `width` pixels wide, its strokes worn down to their middle lines.
+def redraw(ink: Ink, pose: Pose, span: float, width: int, thinning: float) -> Page:
+    """Return the drawing with `span` standard deviations to `width` pixels, its strokes worn to their middle lines.
 
     Wear stops at `thinning` times the pen's half-width, so that what was filled in stays filled.
     """
-    pixels, frame, half_width = _place(ink, pose == "unslanted", pose == "evened", width)
+    pixels, frame, half_width = _place(ink, pose == "unslanted", pose == "evened", span, width)
     return Page(thin(pixels, layers=int(thinning * half_width + 0.5)), frame)
 
 
 @kernel
-def _place(ink: Ink, unslant: bool, even: bool, width: int) -> tuple[NDArray[np.uint8], NDArray[np.float64], float]:
+def _place(
+    ink: Ink, unslant: bool, even: bool, span: float, width: int
+) -> tuple[NDArray[np.uint8], NDArray[np.float64], float]:
     """Return the page, its frame, and the pen's half-width on it: 0 for a solid shape, which had no pen."""
-    frame = _frame(ink, unslant, even)
+    frame = _frame(ink, unslant, even, span)
     longest = max(np.hypot(frame[0, 0], frame[1, 0]), np.hypot(frame[0, 1], frame[1, 1]))
-    depth = _depth(ink, STROKE_LEVEL) / longest
+    depth = _depth(ink, STROKE_LEVEL) / (longest / span)
     # Counting the soft edge in keeps a thin pen's lines whole; leaving it out keeps a broad pen's loops open.
     broadness = min(1.0, max(0.0, (depth - _THIN_PEN) / (_BROAD_PEN - _THIN_PEN)))
     page = _warp(ink, frame, width, _THIN_PEN_LEVEL + broadness * (_BROAD_PEN_LEVEL - _THIN_PEN_LEVEL))
@@ -72,7 +74,7 @@ def _depth(pixels: NDArray[np.uint8], level: int) -> float:
 
 
 @kernel
-def _frame(ink: Ink, unslant: bool, even: bool) -> NDArray[np.float64]:
+def _frame(ink: Ink, unslant: bool, even: bool, span: float) -> NDArray[np.float64]:
     mass = sum_x = sum_y = sum_xx = sum_xy = sum_yy = 0
     for y in range(ink.shape[0]):
         row = row_x = 0
@@ -98,8 +100,8 @@ def _frame(ink: Ink, unslant: bool, even: bool) -> NDArray[np.float64]:
     slant = min(_MOST_SLANT, max(-_MOST_SLANT, xy / yy)) * lean
     across, down = np.sqrt(xx - 2 * slant * xy + slant * slant * yy), np.sqrt(yy)
     longer, evening = max(across, down), 1.0 if even else 0.5
-    across = _WIDTH_IN_DEVIATIONS * longer * max(across / longer, _NARROWEST) ** evening
-    down = _WIDTH_IN_DEVIATIONS * longer * max(down / longer, _NARROWEST) ** evening
+    across = span * longer * max(across / longer, _NARROWEST) ** evening
+    down = span * longer * max(down / longer, _NARROWEST) ** evening
     frame = np.empty((2, 3))
     frame[0, 0], frame[0, 1], frame[0, 2] = cos * across, (cos * slant - sin) * down, x0
     frame[1, 0], frame[1, 1], frame[1, 2] = sin * across, (sin * slant + cos) * down, y0
@@ -108,7 +110,7 @@ def _frame(ink: Ink, unslant: bool, even: bool) -> NDArray[np.float64]:
 
 @kernel
 def _warp(ink: Ink, frame: NDArray[np.float64], width: int, level: float) -> NDArray[np.uint8]:
-    side = (width * 5 // 8 + _BORDER) * 2
+    side = (width * 7 // 10 + _BORDER) * 2
     middle = (side - 1) / 2
     page = np.zeros((side, side), np.uint8)
     a, b, c, d = frame[0, 0] / width, frame[0, 1] / width, frame[1, 0] / width, frame[1, 1] / width
