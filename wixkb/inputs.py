@@ -13,7 +13,7 @@ import numpy as np
 from wixkb.cases import DESCRIPTION_SUFFIXES, Case, read_cases
 from wixkb.errors import WixkbError
 from wixkb.ink import Drawing, OtherFile, Picture, Unreadable, read_inputs, to_drawings
-from wixkb.ink.formats.arrays import _is_stack
+from wixkb.ink.formats.arrays import holds_several_pictures
 from wixkb.learning.answer import Label
 from wixkb.learning.example import Content
 
@@ -118,7 +118,7 @@ def _things(given: Any) -> list[Any]:
         raise WixkbError("The pictures are a dict. Give a list of them, and their labels as another.")
     given = _column(given)
     if isinstance(given, np.ndarray) and given.dtype.kind in "biuf":
-        return list(given) if _is_stack(given.shape) else [given]
+        return list(given) if holds_several_pictures(given.shape) else [given]
     if isinstance(given, bytes | bytearray | io.IOBase) or not isinstance(given, Iterable):
         return [given]
     things = list(given)

@@ -2,12 +2,14 @@ import cv2
 import numpy as np
 import pytest
 from matplotlib.cbook import get_sample_data
+from PIL import Image
 from skimage import data
 from sklearn.datasets import load_sample_images
 
 from benchmarks.everyday import SCENES
+from benchmarks.file_kinds import saved
 from benchmarks.paper import KINDS, photographed, placed
-from tests.ink.pens import HOUSE, SHAPES, drawn, likeness
+from tests.ink.pens import HOUSE, HOUSE_STROKES, SHAPES, drawn, likeness
 from wixkb import WixkbError
 from wixkb.ink import split_page, to_drawing
 
@@ -44,6 +46,12 @@ def test_only_the_drawing_is_left_of_an_everyday_picture(scene, seed):
     assert not drawing.is_photograph
     assert np.allclose(drawing.box, cv2.boundingRect(np.uint8(cover > 0.43)), atol=8)
     assert likeness(drawing.ink, cover * 255) > 0.95
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_broad_pale_marker_beside_a_dark_one_is_kept(seed):
+    picture, cover = SCENES["two inks"](drawn(HOUSE_STROKES, width=16), np.random.default_rng(seed))
+    assert likeness(to_drawing(saved(Image.fromarray(picture), "JPEG")).ink, cover * 255) > 0.95
 
 
 def test_a_box_drawn_around_a_drawing_is_not_taken_for_a_frame():

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from wixkb.ink.drawing import STROKE_LEVEL, Pixels
-from wixkb.ink.imaging import above, morphed, numbered, resized
+from wixkb.ink.imaging import above, morphed, numbered, pen_width, resized
 
 _LEAST_SATURATION = 75
 """Out of 255. Stains and the tint of a shadow have less."""
@@ -37,7 +37,9 @@ def with_pale_pens(marks: Pixels, pixels: Pixels, dark: Pixels, noise: int) -> P
     is_rim = morphed(vivid, cv2.MORPH_ERODE, 3) < vivid
     rims, is_beside_pen = patches[is_rim], morphed(strokes, cv2.MORPH_DILATE, 5)[is_rim] > 0
     lengths = np.bincount(rims, minlength=count)
-    is_pen = (np.bincount(rims, is_beside_pen, count) < 0.5 * lengths) & (lengths > _FEWEST_PIXELS / 2)
+    beside = np.bincount(rims, is_beside_pen, count)
+    is_stain = (beside == 0) & (2 * np.bincount(patches[ys, xs], minlength=count) > 3 * pen_width(strokes) * lengths)
+    is_pen = (beside < 0.5 * lengths) & (lengths > _FEWEST_PIXELS / 2) & ~is_stain
     pens = is_pen.view(np.uint8).take(patches) * np.uint8(255)
     joins = morphed(pens, cv2.MORPH_DILATE, 5) & strokes & above(dark[area], 20)
     marks[area] |= pens | joins

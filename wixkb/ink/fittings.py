@@ -1,5 +1,7 @@
 """Taking out what lines the edge of a photographed page or board: a spiral binding, a frame, pens on a tray."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +20,22 @@ def inside_frame(dark: Pixels) -> Pixels | None:
 
     Unlike a drawn box, a frame is large and dead straight, and has a tray or is much broader than the pen.
     """
-    small = above(reduced(dark, _SIDE), 30)
+    small = reduced(dark, _SIDE)
+    return next((inside for inside in map(_framed, _outlines(small)) if inside is not None), None)
+
+
+def _outlines(dark: Pixels) -> Iterator[Pixels]:
+    """Yield masks of what may be a frame. Glare makes a stretch of it faint, or wipes that out."""
+    yield (firm := above(dark, 30))
+    yield above(dark, 14)
+    for along in ((1, _SIDE // 8), (_SIDE // 8, 1)):
+        firm = firm | morphed(morphed(firm, cv2.MORPH_OPEN, *(n // 4 for n in along)), cv2.MORPH_CLOSE, *along)
+    yield firm
+
+
+def _framed(small: Pixels) -> Pixels | None:
+    if cv2.countNonZero(small) > 0.3 * small.size:
+        return None
     outlines, nesting = cv2.findContours(small, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     holes = [index for index in range(len(outlines)) if nesting[0, index, 3] >= 0]
     hole = max(holes, key=lambda index: cv2.contourArea(outlines[index]), default=None)
@@ -26,7 +43,8 @@ def inside_frame(dark: Pixels) -> Pixels | None:
         return None
     hull = cv2.convexHull(outlines[hole])
     corners = cv2.approxPolyDP(hull, 0.02 * cv2.arcLength(hull, True), True)
-    if len(corners) != 4 or min(map(cv2.contourArea, (corners, outlines[hole]))) < 0.965 * cv2.contourArea(hull):
+    area = cv2.contourArea(hull)
+    if len(corners) != 4 or cv2.contourArea(corners) < 0.965 * area or cv2.contourArea(outlines[hole]) < 0.88 * area:
         return None
     inside: Pixels = cv2.fillConvexPoly(np.zeros_like(small), hull, 255)
     frame = cv2.drawContours(np.zeros_like(small), [outlines[nesting[0, hole, 3]], outlines[hole]], -1, 255, cv2.FILLED)

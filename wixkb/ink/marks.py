@@ -46,16 +46,17 @@ def marks_on(page: Page) -> Page | None:
         dark = distance_from(pixels, paper)
         while max(dark.shape) > _EVEN_SIDE:  # Keeping the darkest of each four pixels keeps hairlines.
             dark = cv2.dilate(dark, np.ones((2, 2), np.uint8), anchor=(0, 0))[::2, ::2].copy()
-    if surface is None and is_camera and (surface := inside_frame(dark)) is not None:
+    if is_camera and (board := inside_frame(dark)) is not None:
+        surface = board
         dark = darkness(reduced(pixels, _WORKING_SIDE), surface)
     is_even = paper is not None and surface is None
     if is_photograph(dark, surface, is_even):
         return None
-    dark = dark if is_even else without_shade(dark)
-    marks = _strokes(dark, surface, pixels)
+    unshaded = dark if is_even else without_shade(dark)
+    marks = _strokes(unshaded, surface, pixels, shade=cv2.subtract(dark, unshaded))
     if surface is not None or is_camera:
         marks = without_fittings(marks, surface)
-    if is_camera and (penwork := Penwork.of(marks, dark, pixels)):
+    if is_camera and (penwork := Penwork.of(marks, unshaded, pixels)):
         if penwork.is_blemish:
             raise WixkbError(BLANK)
         if penwork.is_scenery:
@@ -63,10 +64,11 @@ def marks_on(page: Page) -> Page | None:
     return replace(page, pixels=marks, scale=page.scale * max(pixels.shape[:2]) / max(marks.shape))
 
 
-def _strokes(dark: Pixels, surface: Pixels | None, pixels: Pixels) -> Pixels:
+def _strokes(dark: Pixels, surface: Pixels | None, pixels: Pixels, shade: Pixels) -> Pixels:
     noise = noise_level(dark, surface)
     if noise > 6 and quantile(histogram(dark), 1 - 200 / dark.size) < 8 * noise:
         dark = cv2.GaussianBlur(dark, (0, 0), 1.0 if noise < 40 else 1.4)
         noise = noise_level(dark, surface)
     dark = without_ruling(dark, noise, surface)
-    return with_pale_pens(at_full_contrast(dark, noise), pixels, dark, noise)
+    # A pale, broad stroke may have been taken for shade.
+    return with_pale_pens(at_full_contrast(dark, noise), pixels, cv2.add(dark, shade), noise)

@@ -9,7 +9,7 @@ from wixkb.ink.plain import THUMBNAIL_SIDE
 
 Tone = NDArray[np.bool_]
 
-_WEIGHTS = np.array([5.7, 0.4, 5.8, 1.6, 3.8, 3.8, -1.6, -1.5])
+_WEIGHTS = np.array([5.5, 0.4, 4.2, 1.3, 4.0, 3.6, -0.9, -2.0, -2.0])
 """Log-odds for each of `_traits`, fitted to crops of digits, letters, dingbats, sketches and filled shapes."""
 _ODDS_OF_LIGHT_PAPER = 0.4
 
@@ -45,6 +45,7 @@ def _traits(tone: Tone) -> NDArray[np.float64]:
             half_widths.std() / half_widths.mean(),
             _middle(tone).mean(),
             all(side.any() for side in (tone[0], tone[-1], tone[:, 0], tone[:, -1])),
+            count == 2 and tone.sum() > 0.95 * cv2.contourArea(cv2.convexHull(cv2.findNonZero(padded))),
         ]
     )
 

@@ -41,7 +41,7 @@ def drawing_surface(pixels: Pixels, paper: NDArray | None) -> Pixels | None:
 
 def _is_tight_crop(dark: Pixels) -> bool:
     """Whether ink reaches every side and paper has the corners. What the outline encloses is then no surface."""
-    is_ink = dark > dark.max() / 2
+    is_ink = dark > dark.max() / 3
     touches_all = all(side.any() for side in (is_ink[0], is_ink[-1], is_ink[:, 0], is_ink[:, -1]))
     return bool(touches_all and is_ink[[0, 0, -1, -1], [0, -1, 0, -1]].sum() <= 1 and is_ink.mean() < 0.7)
 

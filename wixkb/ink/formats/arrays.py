@@ -46,7 +46,7 @@ def npy_items(file: File) -> Iterator[Item]:
             raise ValueError("its header cannot be read") from error
         if dtype.kind not in "buif" or not shape:
             raise WixkbError(f"it holds {dtype} of shape {shape}, not pictures. Save an array of pixels.")
-        is_stack = _is_stack(shape)
+        is_stack = holds_several_pictures(shape)
         if is_stack and not is_column_major:
             pictures = _rows(stream, dtype, shape)
         else:
@@ -62,7 +62,7 @@ def npy_items(file: File) -> Iterator[Item]:
             yield Item(f"{file.name}#{index + 1}", label, picture)
 
 
-def _is_stack(shape: tuple[int, ...]) -> bool:
+def holds_several_pictures(shape: tuple[int, ...]) -> bool:
     if len(shape) == 2:  # Rows of 28 x 28 pixels, or else too long and narrow to be one picture.
         return shape[1] == 784 or (math.isqrt(shape[1]) ** 2 == shape[1] and shape[0] > 10 * shape[1] > 0)
     return len(shape) > 3 or (len(shape) == 3 and shape[2] > 4)
