@@ -64,6 +64,7 @@ class _SingleThreadedBlas(ContextDecorator):
         with self._lock:
             if not self._callers:
                 self._limit = self._libraries.limit(limits=1, user_api="blas")
+                self._let_other_threads_set_limits()
             self._callers += 1
 
     def __exit__(self, *_: object) -> None:
@@ -71,6 +72,12 @@ class _SingleThreadedBlas(ContextDecorator):
             self._callers -= 1
             if not self._callers:
                 self._limit.restore_original_limits()
+                self._let_other_threads_set_limits()
+
+    def _let_other_threads_set_limits(self) -> None:
+        """threadpoolctl heeds only the first thread that set a limit, until that thread leaves a `with` block."""
+        with self._libraries.limit():
+            pass
 
 
 single_threaded_blas = _SingleThreadedBlas()

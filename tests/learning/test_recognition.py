@@ -105,7 +105,7 @@ def test_unsure_of_a_stranger_and_of_a_tie_but_not_of_a_plain_case():
     kb = learned(*examples({label: TWINS[label] for label in ("b", "x", "right")}, 10))
     plain, stranger = kb.classify([draw(TWINS["b"]), draw(MUG)])
     assert (plain.unsure, stranger.unsure) == (False, True)
-    assert plain.confidence > 0.9
+    assert plain.confidence > 0.9 > 0.7 > stranger.confidence
     assert sum(stranger.probabilities.values()) == pytest.approx(1)
     (tie,) = learned([draw(MUG)] * 2, ["mug", "cup"]).classify([draw(MUG)])
     assert tie.unsure

@@ -174,6 +174,10 @@ def test_only_commands_that_add_knowledge_create_the_file(command, words):
     assert not Path("missing.wixkb").exists()
 
 
+def test_a_forgotten_knowledge_base_name_is_noticed(taught):
+    assert taught("learn", "train", "test").err.startswith("train is a folder. Name a knowledge base file first")
+
+
 def test_without_prolog_one_line_says_what_to_install(taught):
     result = new_process("classify", "shapes.wixkb", "test", PATH="", LIBSWIPL_PATH="none.so", SWI_HOME_DIR=".")
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)

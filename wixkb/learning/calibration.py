@@ -11,18 +11,21 @@ from wixkb.learning.settings import Settings
 
 _USUAL_DECISIVENESS = 5.0
 _ONE_SHOT_DECISIVENESS = 6.5
+_FADING, _LEAST_TRUST = 0.08, 0.1
 _FLOOR = 0.1
 _PRIOR_WEIGHT = 3.0
 _CLOSE_CALL = 1.25
-_USUAL_FAMILIARITY = 0.55
+_USUAL_FAMILIARITY = 0.6
 _UNFAMILIAR_SHARE = 0.03
 _LEAST_EVIDENCE = 30
 
 
 def answers(judgements: Judgements, labels: tuple[Label, ...], settings: Settings) -> list[Answer]:
-    distributions = _probabilities(judgements.scores, settings.decisiveness)
-    ranked = np.sort(np.pad(distributions, ((0, 0), (1, 0))))
     nearest = judgements.nearest
+    # What resembles nothing may still lean to one label, but that says little.
+    trust = np.clip(1 - (settings.familiarity - nearest) / _FADING, _LEAST_TRUST, 1)
+    distributions = _probabilities(judgements.scores, settings.decisiveness * trust[:, None])
+    ranked = np.sort(np.pad(distributions, ((0, 0), (1, 0))))
     unsure = (nearest < settings.familiarity) | (ranked[:, -1] < _CLOSE_CALL * ranked[:, -2])
     columns = distributions.argmax(axis=1).tolist(), ranked[:, -1].tolist(), unsure.tolist(), nearest.tolist()
     return [
@@ -52,7 +55,7 @@ def calibrated(settings: Settings, left_out: Judgements, truth: NDArray[np.int64
     return replace(settings, decisiveness=round(float(decisiveness), 3), familiarity=round(float(familiarity), 3))
 
 
-def _probabilities(scores: NDArray[np.floating], decisiveness: float) -> NDArray[np.float64]:
+def _probabilities(scores: NDArray[np.floating], decisiveness: float | NDArray[np.floating]) -> NDArray[np.float64]:
     """Scores already estimate probabilities, but timidly: raise them to a power. Those below zero keep their order."""
     logits = decisiveness * (np.log(_FLOOR + np.maximum(scores, 0)) + np.minimum(scores, 0))
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))

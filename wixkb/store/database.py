@@ -23,6 +23,8 @@ class Database:
         self._turn = threading.RLock()
         if self.path is not None and not create and not self.path.exists():
             raise WixkbError(f"{self._name} does not exist. Create it with `wixkb learn` or `wixkb import`.")
+        if self.path is not None and self.path.is_dir():
+            raise WixkbError(f"{self._name} is a folder. Name a knowledge base file first, such as shapes.wixkb.")
         with self._explaining_failures():
             self._connection = self._connect()
             try:
@@ -142,7 +144,7 @@ class Database:
                 case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
                     problem = f"was left as it was ({error}). Check that the disk has room"
                 case _:
-                    problem = f"cannot be used: {error}"
+                    problem = f"cannot be used: {str(error).rstrip('.')}"
             raise WixkbError(f"{self._name} {problem}.") from error
 
 
