@@ -55,7 +55,7 @@ class KnowledgeBase:
     ) -> None:
         self._workers = Workers() if scheduler is None else Cluster(scheduler)
         self.database = Database(path, create=create)
-        self._stored = {kind: StoredMemory(kind) for kind in KINDS}
+        self._stored = {kind: StoredMemory(kind, self._workers) for kind in KINDS}
         self._current: dict[Kind, tuple[str, Memory]] = {}
 
     def __enter__(self) -> Self:
@@ -96,15 +96,14 @@ class KnowledgeBase:
         given = labels_for(subjects, labels)
         if problem := next(filter(None, map(teaching_problem, subjects)), None):
             raise WixkbError(problem)
+        are_integers = all(isinstance(label, int) for label in given)
         taught = (
             (content_of(each), str(label), source_name(each)) for each, label in zip(subjects, given, strict=True)
         )
         with self.database.writing() as connection:
             lesson = example_table.add_examples(connection, taught)
             for kind in {kind_of(content_of(subject)) for subject in subjects} or KINDS:
-                self._learn(
-                    connection, kind, lesson.added, fixed, all(isinstance(each, int) for each in given), progress
-                )
+                self._stored[kind].learn(connection, lesson.added, fixed, are_integers, progress)
         _report_conflicts(lesson)
         return lesson
 
@@ -115,14 +114,8 @@ class KnowledgeBase:
             lesson = example_table.add_examples(
                 connection, ((each.content, each.label, each.source) for each in examples)
             )
-            for kind in {example.kind for example in lesson.added}:
-                new = [example for example in lesson.added if example.kind == kind]
-                if self._stored[kind].load(connection).pools or kind not in exported:
-                    self._learn(
-                        connection, kind, new, Options(), kind in exported and exported[kind].integer_labels, silent
-                    )
-                else:
-                    self._stored[kind].save(connection, Memory(exported[kind]).assimilating(new, self._workers, silent))
+            for kind, stored in self._stored.items():
+                stored.restore(connection, lesson.added, exported.get(kind))
         _report_conflicts(lesson)
         return lesson
 
@@ -142,7 +135,7 @@ class KnowledgeBase:
                 count = example_table.delete_examples(connection, example_id=example)
             is_gone = stored not in example_table.label_counts(connection)
             self._replay(
-                connection, [stored], lambda settings: settings.renaming(stored, None) if is_gone else settings
+                connection, {stored}, lambda settings: settings.renaming(stored, None) if is_gone else settings
             )
         return count
 
@@ -158,7 +151,7 @@ class KnowledgeBase:
                 still_integers = settings.integer_labels and isinstance(new_label, int)
                 return replace(settings.renaming(old, new), integer_labels=still_integers)
 
-            self._replay(connection, [old, new], renamed)
+            self._replay(connection, {old, new}, renamed)
 
     # Asking
 
@@ -326,37 +319,9 @@ class KnowledgeBase:
     def _memory_of(self, label: str) -> Memory:
         return next(memory for kind in KINDS if label in (memory := self.memory(kind)).pools)
 
-    def _learn(
-        self,
-        connection: Connection,
-        kind: Kind,
-        added: list[Example],
-        options: Options,
-        integers: bool,
-        progress: Progress,
-    ) -> None:
-        memory, new = self._stored[kind].load(connection), [example for example in added if example.kind == kind]
-        is_same = replace(memory.settings.options, **options.given()) == memory.settings.options
-        if not new and (is_same or not memory.pools):
-            return
-        integers = integers and (memory.settings.integer_labels or not memory.pools)
-        memory = memory.learning(
-            new, lambda: list(example_table.read_examples(connection, kind=kind)), options, self._workers, progress
-        )
-        progress("Saving", 0, None)
-        self._stored[kind].save(connection, memory.with_settings(replace(memory.settings, integer_labels=integers)))
-
-    def _replay(self, connection: Connection, labels: list[str], change: Callable[[Settings], Settings]) -> None:
-        for kind, stored in self._stored.items():
-            memory = stored.load(connection)
-            if any(label in memory.pools for label in labels):
-                left = [
-                    each
-                    for label in set(labels)
-                    for each in example_table.read_examples(connection, kind=kind, label=label)
-                ]
-                memory = memory.without(labels).with_settings(change(memory.settings))
-                stored.save(connection, memory.assimilating(left, self._workers, silent))
+    def _replay(self, connection: Connection, labels: set[str], change: Callable[[Settings], Settings]) -> None:
+        for stored in self._stored.values():
+            stored.replay(connection, labels, change)
 
 
 def _classify(memories: Mapping[Kind, Memory], contents: Sequence[Content]) -> list[Answer]:

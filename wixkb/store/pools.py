@@ -1,23 +1,28 @@
-"""The settings and the cached pools in the file, kept in step with a `Memory`."""
+"""The settings and the cached pools in the file, kept in step with the table of examples."""
 
 import secrets
 from collections import defaultdict
+from collections.abc import Callable, Iterable, Set
+from dataclasses import replace
 from sqlite3 import Connection
 
 from wixkb.analogy.generalization import Generalization
 from wixkb.analogy.pool import GeneralizationPool
-from wixkb.learning.example import Kind
+from wixkb.learning.example import Example, Kind
 from wixkb.learning.memory import Memory
-from wixkb.learning.settings import Settings
+from wixkb.learning.settings import Options, Settings
+from wixkb.learning.workers import Workers
+from wixkb.progress import Progress, silent
 from wixkb.sketch.families import families
 from wixkb.store.blobs import dump_item, load_item
+from wixkb.store.examples import read_examples
 
 
 class StoredMemory:
     """Reads and writes the memory of one kind of example. Only items that have changed are read or written."""
 
-    def __init__(self, kind: Kind) -> None:
-        self._kind = kind
+    def __init__(self, kind: Kind, workers: Workers) -> None:
+        self._kind, self._workers = kind, workers
         self._memory = Memory(Settings(kind))
         self._rows: list[tuple[str, int, str]] = []
         self._items: dict[str, Generalization] = {}
@@ -45,7 +50,43 @@ class StoredMemory:
         self._memory, self._rows, self._items = Memory(settings, pools), rows, items
         return self._memory
 
-    def save(self, connection: Connection, memory: Memory) -> None:
+    def learn(
+        self,
+        connection: Connection,
+        added: Iterable[Example],
+        options: Options,
+        are_integers: bool,
+        progress: Progress = silent,
+    ) -> None:
+        """Learn those of the examples just added to the table that are of this kind."""
+        memory, new = self.load(connection), [example for example in added if example.kind == self._kind]
+        is_same = replace(memory.settings.options, **options.given()) == memory.settings.options
+        if not new and (is_same or not memory.pools):
+            return
+        are_integers = are_integers and (memory.settings.integer_labels or not memory.pools)
+        memory = memory.learning(
+            new, lambda: list(read_examples(connection, kind=self._kind)), options, self._workers, progress
+        )
+        progress("Saving", 0, None)
+        self._save(connection, memory.with_settings(replace(memory.settings, integer_labels=are_integers)))
+
+    def restore(self, connection: Connection, added: Iterable[Example], exported: Settings | None) -> None:
+        """Learn imported examples. An empty memory adopts their settings, and so answers as their own did."""
+        new = [example for example in added if example.kind == self._kind]
+        if exported is None or self.load(connection).pools:
+            self.learn(connection, new, Options(), exported is not None and exported.integer_labels)
+        elif new:
+            self._save(connection, Memory(exported).assimilating(new, self._workers, silent))
+
+    def replay(self, connection: Connection, labels: Set[str], change: Callable[[Settings], Settings]) -> None:
+        """Build these labels' pools again from the examples that they now have."""
+        memory = self.load(connection)
+        if labels & memory.pools.keys():
+            left = [each for label in labels for each in read_examples(connection, kind=self._kind, label=label)]
+            memory = memory.without(labels).with_settings(change(memory.settings))
+            self._save(connection, memory.assimilating(left, self._workers, silent))
+
+    def _save(self, connection: Connection, memory: Memory) -> None:
         """Replace the memory that `load` last returned, in the same transaction."""
         kind = self._kind
         before = {(label, position): self._items[revision] for label, position, revision in self._rows}
