@@ -14,8 +14,8 @@ from wixkb import WixkbError
 from wixkb.ink import split_page, to_drawing
 
 
-def photo(ink, kind):
-    rng = np.random.default_rng(0)
+def photo(ink, kind, seed=0):
+    rng = np.random.default_rng(seed)
     cover = placed(ink, KINDS[kind], rng, (450, 600))
     picture, view = photographed(cover, KINDS[kind], rng)
     return picture, cv2.warpPerspective(cover, view, cover.shape[::-1]) * 255
@@ -29,6 +29,15 @@ def test_only_the_drawing_is_left_of_each_kind_of_paper(kind):
     assert not drawing.looks_like_sheet
     assert np.allclose(drawing.box, cv2.boundingRect(np.uint8(truth > 110)), atol=8)
     assert kind == "hairline" or likeness(drawing.ink, truth) > 0.95
+
+
+@pytest.mark.parametrize("kind", ["on a desk", "dim and noisy"])
+def test_a_fine_pen_is_found_wherever_the_shadows_fall(kind):
+    for seed in range(15):
+        picture, truth = photo(drawn(HOUSE_STROKES, width=3), kind, seed)
+        drawing = to_drawing(picture)
+        assert not drawing.is_photograph
+        assert np.allclose(drawing.box, cv2.boundingRect(np.uint8(truth > 60)), atol=8)
 
 
 @pytest.mark.parametrize("name", SHAPES)

@@ -11,7 +11,7 @@ _LEAST_SATURATION = 75
 _FEWEST_PIXELS = 40
 
 
-def with_pale_pens(marks: Pixels, pixels: Pixels, dark: Pixels, noise: int) -> Pixels:
+def with_pale_pens(marks: Pixels, pixels: Pixels, dark: Pixels, noise: int, surface: Pixels | None) -> Pixels:
     """Add what is too pale to count as ink, but vivid. Colouring inside or behind the dark strokes is left alone."""
     if pixels.ndim == 2:
         return marks
@@ -23,7 +23,10 @@ def with_pale_pens(marks: Pixels, pixels: Pixels, dark: Pixels, noise: int) -> P
     if cv2.countNonZero(pale) < _FEWEST_PIXELS:
         return marks
     pixels = pixels if pixels.shape[:2] == dark.shape else resized(pixels, dark.shape)
-    bare = pixels[::16, ::16][dark[::16, ::16] <= noise + 2]
+    is_bare = dark[::16, ::16] <= noise + 2
+    if surface is not None:  # The desk has no darkness either, but its colour is not the paper's.
+        is_bare &= resized(surface, is_bare.shape) == 255
+    bare = pixels[::16, ::16][is_bare]
     if not bare.size:
         return marks
     paper = np.median(bare, axis=0) + 30  # Adding to both keeps noise in the dark from counting as colour.

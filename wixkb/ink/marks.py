@@ -71,4 +71,4 @@ def _strokes(dark: Pixels, surface: Pixels | None, pixels: Pixels, shade: Pixels
         noise = noise_level(dark, surface)
     dark = without_ruling(dark, noise, surface)
     # A pale, broad stroke may have been taken for shade.
-    return with_pale_pens(at_full_contrast(dark, noise), pixels, cv2.add(dark, shade), noise)
+    return with_pale_pens(at_full_contrast(dark, noise), pixels, cv2.add(dark, shade), noise, surface)

@@ -77,7 +77,9 @@ class Penwork(NamedTuple):
     @property
     def is_scenery(self) -> bool:
         """Whether they are lights, blurred blobs or strewn specks, like stars, and not strokes."""
-        if self.evenness < 0.4 and self.sharpness < 0.5:
+        # In dim light a fine pen is uneven and soft too, but it still makes a few long lines.
+        is_lines = self.pieces < 20 and self.size > 8 * self.width and self.spread < 0.5
+        if self.evenness < 0.4 and self.sharpness < 0.5 and not is_lines:
             return True
         if self.sharpness < 0.29 and (self.evenness < 0.46 or self.width > 0.3 * self.size):
             return True
