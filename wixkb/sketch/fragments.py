@@ -69,7 +69,8 @@ def _exposed(points: NDArray[np.float32]) -> NDArray[np.bool_]:
             lanes[point] = lane = int((points[point, across] / _REACH + 1) * _LANES / 2)
             nearest[lane] = min(nearest[lane], points[point, along])
             farthest[lane] = max(farthest[lane], points[point, along])
-        for point, lane in enumerate(lanes):
+        for point in range(len(points)):
+            lane = lanes[point]
             is_exposed[point] |= (
                 min(points[point, along] - nearest[lane], farthest[lane] - points[point, along]) < _SKIN
             )
