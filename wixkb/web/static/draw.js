@@ -12,6 +12,8 @@ const lessons = [];
 let lastChange = Promise.resolve();
 let labelCount = 0;
 let knowsDrawings = false;
+/** The last “Why not?”, which an answer that arrives after it must not overwrite: `{edition, against}`. */
+let asked = {};
 
 const recognize = coalesced(async () => {
   const { picture, edition, isDrawing } = pad;
@@ -20,7 +22,8 @@ const recognize = coalesced(async () => {
     const answer = await post("classify", picture);
     if (edition !== pad.edition) return;
     showAnswer(answer);
-    if (!isDrawing && !pad.isDrawing) explain(picture, answer.label);
+    const against = asked.edition === edition && asked.against !== String(answer.label) ? asked.against : undefined;
+    if (!isDrawing && !pad.isDrawing) explain(picture, answer.label, { against });
   } catch (error) {
     if (edition === pad.edition && !isDrawing) showVerdict("No answer", error.message.replace(/^picture:/, `${picture.file?.name ?? "The drawing"}:`));
   }
@@ -63,13 +66,18 @@ function showAnswer(answer) {
     const name = String(label), why = rank ? "Why not?" : "Why?";
     return rankedRow(name, confidence, el("span", { class: "row" },
       button("Teach", () => teach(name), { class: "quiet", "aria-label": `Teach as ${name}` }),
-      button(why, () => explain(pad.picture, answer.label, { against: rank ? name : undefined, reveal: true }),
+      button(why, () => ask(answer.label, rank ? name : undefined),
         { class: "quiet", "aria-label": `${why.slice(0, -1)} ${name}?` })));
   });
   const note = !answer.alternatives.length ? "That is the only label that it knows. Teach it another."
     : answer.unsure ? "It is like nothing learned, or like two labels at once. Teach it what this is."
     : "If that is wrong, teach it the right label.";
   showVerdict(`${answer.unsure ? "Not sure. Perhaps" : "Looks like"} “${answer.label}”`, note, rows);
+}
+
+function ask(label, against) {
+  asked = { edition: pad.edition, against };
+  explain(pad.picture, label, { against, reveal: true });
 }
 
 /** Lessons and undos take turns, so that one can be asked for while the last is still being learned. */
