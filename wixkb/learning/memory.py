@@ -1,7 +1,7 @@
 """All that is known of one kind of example: a pool for each label, and the settings that they were built with."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -37,7 +37,7 @@ class Memory:
 
     @cached_property
     def recognizer(self) -> Recognizer:
-        return Recognizer({label: pool.items for label, pool in self.pools.items()}, self.settings)
+        return Recognizer(self._items, self.settings)
 
     @cached_property
     def size(self) -> int:
@@ -77,7 +77,7 @@ class Memory:
 
         Settings are chosen again, and everything replayed, when the examples have doubled or the options have changed.
         """
-        options = replace(self.settings.options, **options.given())
+        options = self.settings.options.overruled_by(options)
         total, new_labels = self.size + len(new), {example.label for example in new} - set(self.pools)
         has_doubled = total >= 2 * min(self.settings.chosen_from, self.size)
         if not (has_doubled or options != self.settings.options or (new_labels and total <= _FEW_EXAMPLES)):

@@ -45,6 +45,9 @@ class Options:
     def given(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if value is not None}
 
+    def overruled_by(self, later: "Options") -> "Options":
+        return replace(self, **later.given())
+
 
 @dataclass(frozen=True)
 class Settings:

@@ -60,7 +60,7 @@ class StoredMemory:
     ) -> None:
         """Learn those of the examples just added to the table that are of this kind."""
         memory, new = self.load(connection), [example for example in added if example.kind == self._kind]
-        is_same = replace(memory.settings.options, **options.given()) == memory.settings.options
+        is_same = memory.settings.options.overruled_by(options) == memory.settings.options
         if not new and (is_same or not memory.pools):
             return
         are_integers = are_integers and (memory.settings.integer_labels or not memory.pools)
