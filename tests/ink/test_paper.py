@@ -96,3 +96,10 @@ def test_a_photograph_of_the_world_is_marked_as_one():
     for picture in (*load_sample_images().images, get_sample_data("grace_hopper.jpg", asfileobj=False), *hard_ones):
         assert to_drawing(picture).is_photograph
         assert [drawing.is_photograph for drawing in split_page(picture)] == [True]
+
+
+@pytest.mark.parametrize("depth", range(38, 46, 2))
+def test_soft_faint_pencil_is_not_taken_for_writing_on_the_back(depth):
+    cover = cv2.GaussianBlur(np.pad(drawn(HOUSE_STROKES, width=4), 100) / 255, (0, 0), 2.2)
+    page = 235 - depth * cover / cover.max() + np.random.default_rng(0).normal(0, 1, cover.shape)
+    assert likeness(to_drawing(page.astype(np.uint8)).ink, cover / cover.max() * 255) > 0.85

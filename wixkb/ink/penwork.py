@@ -68,7 +68,8 @@ class Penwork(NamedTuple):
     def is_blemish(self) -> bool:
         """Whether they are a crease, a stain or writing on the back, or a shadow that falls across the page."""
         if self.darkness < 36:
-            return self.sharpness < 0.56 or self.roughness > 0.5
+            # Faint pencil is as soft as writing on the back, and only a little darker.
+            return (self.darkness < 31 and self.sharpness < 0.56) or self.roughness > 0.5
         if self.darkness < 60 and self.roughness > 0.7:
             return True
         is_across = self.darkness < _DEEPEST_SHADOW and self.pieces <= 2 and self.size > 0.7 and self.width > 0.04
