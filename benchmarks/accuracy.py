@@ -12,7 +12,7 @@ from sklearn.metrics import roc_auc_score
 
 import wixkb
 from benchmarks.data import experiment
-from wixkb.analogy.retrieval import CaseLibrary
+from wixkb.analogy.macfac import CaseLibrary
 from wixkb.ink import to_drawings
 from wixkb.learning.recognizer import Recognizer
 
@@ -36,7 +36,7 @@ class LibraryWithoutFac(CaseLibrary):
         return np.where(shortlists < 0, 0.0, np.take_along_axis(self.content_scores(probes), shortlists, axis=1))
 
     def mutual_similarities(self, groups):
-        vectors = np.array([case.content for case in self])
+        vectors = np.array([case.content_vector for case in self])
         return np.array([vectors[group] @ vectors[group].T for group in groups], float)
 
 

@@ -24,7 +24,7 @@ from benchmarks.concurrency import running_workbench
 from benchmarks.speed import seconds
 from benchmarks.workloads import LARGE, SMALL, Workload, write_drawings, write_inputs
 from wixkb import KnowledgeBase
-from wixkb.store.cookbook import recipes
+from wixkb.exchange.sparql.cookbook import recipes
 
 WIXKB = [sys.executable, "-m", "wixkb"]
 BLANK = "blank.wixkb"

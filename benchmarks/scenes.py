@@ -14,7 +14,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.data import SHARED, experiment
-from wixkb.scenes import SceneMemory, read_table
+from wixkb.scene_memory import SceneMemory
+from wixkb.scenes import read_table
 from wixkb.store.database import Database
 
 Example = tuple[str, list[str]]

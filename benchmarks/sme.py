@@ -15,8 +15,8 @@ from typing import Any
 import wixkb
 from benchmarks.data import SHARED
 from benchmarks.planted import flat_pair, nested_pair
-from wixkb.analogy.sme import align
-from wixkb.analogy.worker import worker_pid
+from wixkb.analogy.prolog.worker import worker_pid
+from wixkb.analogy.sme.matching import align
 from wixkb.cases import Case, Vocabulary
 
 FOLDER = SHARED / "sme"

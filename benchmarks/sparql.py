@@ -19,9 +19,9 @@ from PIL import Image
 
 from benchmarks.data import SHARED, experiment
 from wixkb import KnowledgeBase
-from wixkb.cases.nodes import PREFIXES
+from wixkb.cases.rdf.nodes import PREFIXES
+from wixkb.exchange.sparql.cookbook import recipes
 from wixkb.scenes import EVERYDAY
-from wixkb.store.cookbook import recipes
 
 PATIENCE = 8
 """Processor seconds that rdflib has for one query. Beyond them, the ratio is a lower bound."""

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 import wixkb
 from benchmarks.data import SHARED
 from wixkb.ink import to_drawing
-from wixkb.sketch.texture import strip_texture
+from wixkb.sketch.geometry.texture import strip_texture
 
 Picture = NDArray[np.uint8]
 SIDE = 280

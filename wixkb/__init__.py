@@ -3,15 +3,16 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from wixkb.errors import WixkbError as WixkbError
+from wixkb.support.errors import WixkbError as WixkbError
+from wixkb.support.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from wixkb.analogy.explanations import InconsistentMapping as InconsistentMapping
-    from wixkb.analogy.pool import GeneralizationPool as GeneralizationPool
-    from wixkb.analogy.retrieval import CaseLibrary as CaseLibrary
-    from wixkb.analogy.rules import load_rules as load_rules
-    from wixkb.analogy.sme import check_mapping as check_mapping
-    from wixkb.analogy.sme import match as match
+    from wixkb.analogy.macfac import CaseLibrary as CaseLibrary
+    from wixkb.analogy.prolog.rules import load_rules as load_rules
+    from wixkb.analogy.sage import GeneralizationPool as GeneralizationPool
+    from wixkb.analogy.sme.matching import check_mapping as check_mapping
+    from wixkb.analogy.sme.matching import match as match
+    from wixkb.analogy.sme.proofs import InconsistentMapping as InconsistentMapping
     from wixkb.cases import Case as Case
     from wixkb.cases import infer_vocabulary as infer_vocabulary
     from wixkb.cases import parse_case as parse_case
@@ -22,19 +23,17 @@ if TYPE_CHECKING:
     from wixkb.ink import Strokes as Strokes
     from wixkb.knowledge_base import KnowledgeBase as KnowledgeBase
 
-__version__ = "0.1.0"
-
 # Imported on first use, so that the command line starts without NumPy and Numba.
 _HOMES = {
     "AnalogicalClassifier": "wixkb.estimator",
-    "CaseLibrary": "wixkb.analogy.retrieval",
-    "GeneralizationPool": "wixkb.analogy.pool",
+    "CaseLibrary": "wixkb.analogy.macfac",
+    "GeneralizationPool": "wixkb.analogy.sage",
     "KnowledgeBase": "wixkb.knowledge_base",
     "Strokes": "wixkb.ink",
-    "InconsistentMapping": "wixkb.analogy.explanations",
-    "check_mapping": "wixkb.analogy.sme",
-    "load_rules": "wixkb.analogy.rules",
-    "match": "wixkb.analogy.sme",
+    "InconsistentMapping": "wixkb.analogy.sme.proofs",
+    "check_mapping": "wixkb.analogy.sme.matching",
+    "load_rules": "wixkb.analogy.prolog.rules",
+    "match": "wixkb.analogy.sme.matching",
     "Case": "wixkb.cases",
     "infer_vocabulary": "wixkb.cases",
     "parse_case": "wixkb.cases",

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from wixkb.errors import WixkbError
 from wixkb.inputs import Subject, labels_for
 from wixkb.knowledge_base import KnowledgeBase
 from wixkb.learning.answer import Answer
-from wixkb.progress import Progress, silent
+from wixkb.support.errors import WixkbError
+from wixkb.support.progress import Progress, silent
 
 MISTAKES_KEPT = 300
 

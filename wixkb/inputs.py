@@ -11,11 +11,11 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from wixkb.cases import DESCRIPTION_SUFFIXES, Case, read_cases
-from wixkb.errors import WixkbError
 from wixkb.ink import Drawing, OtherFile, Picture, Unreadable, read_inputs, to_drawings
-from wixkb.ink.formats.arrays import holds_several_pictures
-from wixkb.learning.answer import Label
+from wixkb.ink.sources.formats.arrays import holds_several_pictures
 from wixkb.learning.example import Content
+from wixkb.learning.labels import Label
+from wixkb.support.errors import WixkbError
 
 
 @dataclass(frozen=True)
@@ -145,5 +145,5 @@ def _description(thing: object) -> Description | None:
     if isinstance(thing, str | os.PathLike) and Path(thing).suffix.lower() in DESCRIPTION_SUFFIXES:
         thing = one_subject(thing)
     if isinstance(thing, Case):
-        return Description(replace(thing.unpacked(), content=None), thing.name)
+        return Description(replace(thing.unpacked(), content_vector=None), thing.name)
     return thing if isinstance(thing, Description) else None

@@ -9,32 +9,33 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any, Self
 
-from wixkb.analogy.pool import GeneralizationPool
-from wixkb.analogy.rules import RulesSource
+from wixkb.analogy.prolog.rules import RulesSource
+from wixkb.analogy.sage import GeneralizationPool
 from wixkb.cases import Case
-from wixkb.cases.descriptions import VocabularySource
-from wixkb.compiled import single_threaded_blas
-from wixkb.errors import WixkbError
+from wixkb.cases.syntax.descriptions import VocabularySource
 from wixkb.ink import Drawing, Picture, split_page
 from wixkb.inputs import Given, Subject, as_subjects, content_of, labels_for, one_subject, source_name, teaching_problem
-from wixkb.learning.answer import Answer, Label
-from wixkb.learning.example import KINDS, Content, Example, Kind, kind_of
+from wixkb.learning.answer import Answer
+from wixkb.learning.example import KINDS, Content, Example, Kind, Lesson, kind_of
+from wixkb.learning.labels import Label
 from wixkb.learning.memory import Memory
 from wixkb.learning.recall import Recollection, recall
 from wixkb.learning.settings import Options, Settings
-from wixkb.learning.workers import Cluster, Workers, batched
-from wixkb.progress import Progress, silent
 from wixkb.store import examples as example_table
 from wixkb.store.database import FORMAT_VERSION, Database
-from wixkb.store.examples import Lesson
 from wixkb.store.pools import StoredMemory
+from wixkb.support.cluster import Cluster, Workers
+from wixkb.support.errors import WixkbError
+from wixkb.support.progress import Progress, silent
+from wixkb.support.threads import batched, single_threaded_blas
 
 if TYPE_CHECKING:
+    from wixkb.exchange.files.importing import Import, Imported
+    from wixkb.exchange.gateway import Exchange
+    from wixkb.exchange.sparql.queries import QueryResponse
     from wixkb.explaining import Explanation, Rival
-    from wixkb.scenes import SceneMemory, SeenPage
-    from wixkb.store.exchange import Exchange
-    from wixkb.store.importing import Import, Imported
-    from wixkb.store.queries import QueryResponse
+    from wixkb.scene_memory import SceneMemory
+    from wixkb.scenes import SeenPage
 
 _BATCH = 2048
 
@@ -63,6 +64,10 @@ class KnowledgeBase:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @property
+    def path(self) -> Path | None:
+        return self.database.path
 
     def close(self) -> None:
         if "_exchange" in vars(self):
@@ -123,7 +128,7 @@ class KnowledgeBase:
         """Erase a label's examples, or one example by its id, with all that was learned from them. Returns how many."""
         if (label is None) == (example is None):
             raise WixkbError("Say what to forget: a label or an example, and not both.")
-        from wixkb.store.cache import forgetting
+        from wixkb.exchange.sparql.cache import forgetting
         from wixkb.store.facts import following_examples
 
         with forgetting(self.database) as connection, following_examples(connection):
@@ -212,7 +217,7 @@ class KnowledgeBase:
 
     @cached_property
     def scenes(self) -> "SceneMemory":
-        from wixkb.scenes import SceneMemory
+        from wixkb.scene_memory import SceneMemory
 
         return SceneMemory(self.database)
 
@@ -223,7 +228,7 @@ class KnowledgeBase:
 
         `infer=False` leaves out what follows from `genls`, inverses and `genlMt`; `timeout` is in seconds.
         """
-        from wixkb.store.results import as_rdflib
+        from wixkb.exchange.sparql.results import as_rdflib
 
         return as_rdflib(self.query_response(sparql, rows_format="json", graph_format="nt", **options))
 
@@ -239,13 +244,13 @@ class KnowledgeBase:
 
     def import_(self, *files: "str | os.PathLike[str] | Import", microtheory: str | None = None) -> "Imported":
         """Merge exports, RDF, KRF, KIF or other knowledge bases: all of them or none. Returns how much was new."""
-        from wixkb.store.importing import read_import
+        from wixkb.exchange.files.importing import read_import
 
         return read_import(files, microtheory).store(self.database, self.restore)
 
     def add_fact(self, fact: str, microtheory: str = "BaseKB") -> bool:
         """Add a fact such as `(genls cat animal)`, and say whether it was new."""
-        from wixkb.store.importing import read_typed_facts
+        from wixkb.exchange.files.importing import read_typed_facts
 
         return bool(self.import_(read_typed_facts([fact], microtheory)).facts)
 
@@ -263,7 +268,7 @@ class KnowledgeBase:
 
     @cached_property
     def _exchange(self) -> "Exchange":
-        from wixkb.store.exchange import Exchange
+        from wixkb.exchange.gateway import Exchange
 
         return Exchange(self.database, self.memory)
 

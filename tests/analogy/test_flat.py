@@ -7,12 +7,12 @@ import pytest
 
 import wixkb
 from tests.drawings import TWINS, draw, examples
-from wixkb.analogy.flat import are_flat
-from wixkb.analogy.retrieval import CaseLibrary, best_columns
+from wixkb.analogy.macfac import CaseLibrary, best_columns
+from wixkb.analogy.sme.quick.attribute_merge import are_flat
 from wixkb.cases import AttributeScheme, Case, PackedAttributes, Predicate
 from wixkb.ink import to_drawing
-from wixkb.resources import resource_folder
 from wixkb.sketch.encoder import Encoder
+from wixkb.support.resources import resource_folder
 
 SCHEME = AttributeScheme(tuple(f"Kind{number}" for number in range(70)), stated=70)
 

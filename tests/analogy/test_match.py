@@ -8,7 +8,8 @@ import pytest
 
 from benchmarks.planted import flat_pair, nested_pair
 from wixkb import InconsistentMapping, WixkbError, check_mapping, match, parse_case
-from wixkb.analogy.sme import align, self_score
+from wixkb.analogy.sme.matching import align
+from wixkb.analogy.sme.scores import self_score
 from wixkb.cases import AttributeScheme, Case, PackedAttributes, Predicate, Vocabulary
 
 ANIMALS = parse_case("(cause (greater (speed hare) (speed tortoise)) (outruns hare tortoise)) (owns farmer hare)")

@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from wixkb import check_mapping, match, read_case, read_vocabulary
-from wixkb.analogy.sme import self_score
+from wixkb.analogy.sme.scores import self_score
 
 vocabulary_at = cache(read_vocabulary)
 

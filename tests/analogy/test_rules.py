@@ -13,8 +13,8 @@ import pytest
 
 from benchmarks.planted import nested_pair
 from wixkb import WixkbError, load_rules, match, parse_case
-from wixkb.analogy.worker import worker_pid
-from wixkb.resources import resource_folder
+from wixkb.analogy.prolog.worker import worker_pid
+from wixkb.support.resources import resource_folder
 
 STORY = parse_case("(cause (hungry fox) (chases fox hen)) (red fox)")
 RETOLD = parse_case("(cause (hungry cat) (chases cat mouse)) (red cat)")
@@ -144,7 +144,7 @@ def test_a_forked_child_gets_its_own_worker():
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
 def test_a_busy_worker_ends_with_its_parent(rule_file, ending):
     script = """if True:
-        import signal, sys, wixkb.analogy.rules as rules, wixkb.analogy.worker as worker
+        import signal, sys, wixkb.analogy.prolog.rules as rules, wixkb.analogy.prolog.worker as worker
         signal.signal(signal.SIGINT, signal.default_int_handler)
         endless = rules.load_rules(sys.argv[1], seconds=600)
         print(worker.worker_pid(), flush=True)
@@ -167,7 +167,7 @@ def test_a_busy_worker_ends_with_its_parent(rule_file, ending):
 
 
 def test_a_missing_prolog_gets_one_line(tmp_path):
-    script = "import wixkb.analogy.rules as r\ntry: r.load_rules().table()\nexcept r.WixkbError as error: print(error)"
+    script = "import wixkb\ntry: wixkb.load_rules().table()\nexcept wixkb.WixkbError as error: print(error)"
     hidden = {"PATH": str(tmp_path), "LIBSWIPL_PATH": str(tmp_path / "none.so"), "SWI_HOME_DIR": str(tmp_path)}
     result = subprocess.run([sys.executable, "-c", script], env=os.environ | hidden, capture_output=True, text=True)
     (line,) = (result.stdout + result.stderr).splitlines()

@@ -7,7 +7,7 @@ them as they are, and its correspondences and inferences once renamed.
 import pytest
 
 from wixkb import match, parse_case, read_vocabulary
-from wixkb.analogy.sme import self_score
+from wixkb.analogy.sme.scores import self_score
 
 FUNCTIONS = ("rent", "acreage", "wage", "budget", "age", "accent")
 RELATIONS = ("exceeds", "explains", "employs", "follows", "outbids", "differs")

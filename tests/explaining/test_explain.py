@@ -9,7 +9,7 @@ import pytest
 import wixkb
 from tests.explaining.drawings import FIXED, STROKES, draw, taught
 from wixkb.ink import Drawing, to_drawing
-from wixkb.resources import resource_folder
+from wixkb.support.resources import resource_folder
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 SETTINGS = {

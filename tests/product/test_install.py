@@ -84,7 +84,7 @@ def test_the_installed_copy_learns_answers_and_serves(package, tmp_path, command
     python, wixkb = ([*AS_A_USER, package.parents[3] / "bin" / name] for name in ("python", "wixkb"))
     before = files(package)
 
-    where = "from wixkb.resources import *; print(resource_folder('ontology'), resource_folder('rules'), sep='\\n')"
+    where = "from wixkb.support.resources import *; print(*map(resource_folder, ('ontology', 'rules')), sep='\\n')"
     assert output(*python, "-c", where, **elsewhere).splitlines() == [
         f"{package}/_data/ontology",
         f"{package}/_data/rules",

@@ -5,7 +5,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from tests.drawings import TWINS, examples
 from wixkb import KnowledgeBase
-from wixkb.compiled import single_threaded_blas
+from wixkb.support.threads import single_threaded_blas
 
 
 def blas_threads():

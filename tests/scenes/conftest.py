@@ -1,6 +1,7 @@
 import pytest
 
-from wixkb.scenes import EVERYDAY, SceneMemory
+from wixkb.scene_memory import SceneMemory
+from wixkb.scenes import EVERYDAY
 from wixkb.store.database import Database
 
 

@@ -5,9 +5,11 @@ from pyoxigraph import RdfFormat, Store, parse, serialize
 
 from wixkb import WixkbError
 from wixkb.cases.ontology import WIX, ontology
-from wixkb.scenes import EVERYDAY, Link, SceneMemory
-from wixkb.scenes.rdf import import_quads, quads
+from wixkb.exchange.view.scene_triples import quads, sightings_from
+from wixkb.scene_memory import Link, SceneMemory
+from wixkb.scenes import EVERYDAY
 from wixkb.store.database import Database
+from wixkb.store.sightings import add_sightings, read_sightings
 
 
 def test_two_equal_calls_are_two_sightings(memory):
@@ -104,15 +106,15 @@ def exported():
     for _ in range(2):
         memory.learn('a/b: "c" <🍳>', ["Sink", "sink", "x:y"], senses={"x:y": ("> .", "two\nlines")})
     with database.reading() as connection:
-        return list(quads(connection))
+        return list(quads([*read_sightings(connection)]))
 
 
 def test_rdf_keeps_everything_and_imports_once(exported):
     shuffled = list(parse(serialize(exported, format=RdfFormat.N_QUADS), RdfFormat.N_QUADS))
     random.Random(0).shuffle(shuffled)
     with Database().writing() as connection:
-        assert [import_quads(connection, shuffled), import_quads(connection, shuffled)] == [30, 0]
-        assert list(quads(connection)) == exported
+        assert [add_sightings(connection, sightings_from(shuffled)) for _ in range(2)] == [30, 0]
+        assert list(quads([*read_sightings(connection)])) == exported
 
 
 def test_rdf_uses_declared_terms_and_shows_the_weights(exported):
@@ -130,5 +132,5 @@ def test_rdf_uses_declared_terms_and_shows_the_weights(exported):
 
 
 def test_a_sighting_without_its_scene_is_refused(exported):
-    with pytest.raises(WixkbError, match="exactly one sightingOf"), Database().writing() as connection:
-        import_quads(connection, [quad for quad in exported if quad.predicate.value != WIX + "sightingOf"])
+    with pytest.raises(WixkbError, match="exactly one sightingOf"):
+        sightings_from([quad for quad in exported if quad.predicate.value != WIX + "sightingOf"])

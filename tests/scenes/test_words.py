@@ -58,7 +58,7 @@ def test_known_words_need_no_heavy_library():
     script = """
 import sys
 from wixkb import WixkbError
-from wixkb.scenes import SceneMemory
+from wixkb.scene_memory import SceneMemory
 from wixkb.store.database import Database
 memory = SceneMemory(Database())
 memory.learn("kitchen", ["stove", "sink"])

@@ -9,9 +9,9 @@ from wixkb import CaseLibrary
 from wixkb.cases.ontology import ontology
 from wixkb.ink import to_drawing
 from wixkb.sketch.encoder import Encoder
-from wixkb.sketch.families import DETAILS, families
-from wixkb.sketch.page import POSES
-from wixkb.sketch.variations import variations
+from wixkb.sketch.fragments.families import DETAILS, families
+from wixkb.sketch.fragments.normalization import POSES
+from wixkb.sketch.fragments.variations import variations
 
 UPRIGHT = Encoder(pose="upright")
 

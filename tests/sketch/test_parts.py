@@ -6,7 +6,7 @@ import pytest
 
 from tests.sketch.figures import DUMBBELL, FISH, arc, box, filled, ink, lines, page
 from wixkb.cases.ontology import ontology
-from wixkb.errors import WixkbError
+from wixkb.sketch.geometry.edges import trace
 from wixkb.sketch.parts import (
     ATTRIBUTES,
     DEFAULT_ATTRIBUTES,
@@ -16,9 +16,9 @@ from wixkb.sketch.parts import (
     parts_case,
     select_attributes,
 )
-from wixkb.sketch.parts.edges import trace
 from wixkb.sketch.parts.measures import measure
 from wixkb.sketch.parts.segments import segment, smooth_outline
+from wixkb.support.errors import WixkbError
 
 
 def kinds(picture, **options):
@@ -46,7 +46,7 @@ def outline(corners):
     ids=["L", "O", "T", "H", "lollipop"],
 )
 def test_ink_is_split_into_edges_at_junctions(strokes, edges, junctions):
-    graph = trace(decompose(ink(lines(*strokes))).strokes.skeleton)
+    graph = trace(decompose(ink(lines(*strokes))).skeleton.pixels)
     assert (len(graph.lines()), len(graph.junctions())) == (edges, junctions)
 
 
@@ -71,7 +71,7 @@ def test_a_c_stays_open(opening):
 def test_overshoots_are_trimmed_and_a_real_tail_is_not():
     def free_ends(tail):
         crossed = lines([(40 - tail, 40), (150, 40), (150, 150), (40, 150), (40, 40 - tail)])
-        return np.count_nonzero(trace(decompose(ink(crossed)).strokes.skeleton).points[:, 2] == 1)
+        return np.count_nonzero(trace(decompose(ink(crossed)).skeleton.pixels).points[:, 2] == 1)
 
     assert (free_ends(8), free_ends(35)) == (0, 2)
 

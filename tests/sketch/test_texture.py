@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from tests.sketch.figures import FISH, arc, box, filled, ink, lines, page
+from wixkb.sketch.geometry.texture import strip_texture
 from wixkb.sketch.parts import decompose, part_facts
-from wixkb.sketch.texture import strip_texture
 
 BODY = filled(arc(95, 80, 58, 40)) > 0
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.store.helpers import values
 from wixkb import KnowledgeBase
-from wixkb.store.cookbook import recipes
+from wixkb.exchange.sparql.cookbook import recipes
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ from pyoxigraph import Literal, parse
 from tests.store.helpers import LABELS, PICTURES, draw, exported_quads, values
 from wixkb import KnowledgeBase, WixkbError, match, read_case
 from wixkb.cases.sexpr import read_forms
-from wixkb.resources import resource_folder
+from wixkb.support.resources import resource_folder
 
 COMPLETE = [".trig", ".nq", ".jsonld", ".krf"]
 FLAT = [".ttl", ".nt", ".rdf", ".owl", ".kif"]

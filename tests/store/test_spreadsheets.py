@@ -1,7 +1,7 @@
 import csv
 
-from wixkb.store.queries import QueryResponse
-from wixkb.store.spreadsheets import for_spreadsheets
+from wixkb.exchange.sparql.queries import QueryResponse
+from wixkb.exchange.sparql.spreadsheets import for_spreadsheets
 
 
 def safe(body):

@@ -7,7 +7,7 @@ from pyoxigraph import NamedNode, parse
 from tests.store.helpers import draw, exported_quads, values
 from wixkb import match, parse_case
 from wixkb.cases.ontology import WIX, ontology, ontology_triples, properties
-from wixkb.resources import resource_folder
+from wixkb.support.resources import resource_folder
 
 wix = rdflib.Namespace(WIX)
 WATER = "(cause (greater (pressure beaker) (pressure vial)) (flow beaker vial pipe)) (isa pipe Tube) (on vial table)"

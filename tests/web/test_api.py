@@ -6,8 +6,9 @@ import pytest
 
 from tests.web.helpers import label_counts, png, post, strokes
 from wixkb import KnowledgeBase
-from wixkb.analogy.worker import worker_pid
-from wixkb.web import calls, samples
+from wixkb.analogy.prolog.worker import worker_pid
+from wixkb.web import request as api_request
+from wixkb.web import samples
 
 
 def test_strokes_and_files_are_classified(taught):
@@ -120,12 +121,12 @@ def test_bad_requests_name_their_cause(taught):
         ("forget", b'{"label": "stra"}', "Did you mean 'star'"),
         ("explain", b'{"strokes": [[[0, 0], [5, 9]]], "against": "stra"}', "'stra'"),
     ]:
-        response = taught.post(f"api/{name}", content=body, headers={"Content-Type": calls.JSON})
+        response = taught.post(f"api/{name}", content=body, headers={"Content-Type": api_request.JSON})
         assert response.status_code == 400
         assert cause in response.json()["error"]
 
 
 @pytest.mark.parametrize("body", [b"x" * 2000, iter([b"x" * 600] * 2)], ids=["declared", "chunked"])
 def test_uploads_are_limited(empty, monkeypatch, body):
-    monkeypatch.setattr(calls, "FILE_BYTES", 1000)
+    monkeypatch.setattr(api_request, "FILE_BYTES", 1000)
     assert empty.post("api/classify", content=body).status_code == 413

@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from wixkb.analogy.content import unit_content
+from wixkb.analogy.content_vectors import unit_content
 from wixkb.cases import Case, PackedAttributes, Predicate, Term, format_term
 
 SKOLEM = "skolem-"
@@ -84,8 +84,11 @@ class Generalization:
             attribute_counts = table[order[: len(case.entities)]]
             typical = _typical(attribute_counts, counts[: len(case.entities)], size)
             case = replace(case, attributes=PackedAttributes.pack(example.attributes.scheme, typical))
-        if self.case.content is not None and example.content is not None:
-            case = replace(case, content=unit_content(self.case.content * np.float32(size - 1) + example.content))
+        if self.case.content_vector is not None and example.content_vector is not None:
+            case = replace(
+                case,
+                content_vector=unit_content(self.case.content_vector * np.float32(size - 1) + example.content_vector),
+            )
         return Generalization((*self.members, example.name), case, counts, attribute_counts, pruning)
 
     def _attribute_table(self) -> Counts:

@@ -3,33 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wixkb.cases.terms import Term, as_attribute
 from wixkb.cases.vocabulary import Predicate, Vocabulary
 
 if TYPE_CHECKING:
     import rdflib
-
-Term: TypeAlias = "str | tuple[Term, ...]"
-"""An entity's name, or an expression: a predicate's name followed by its arguments."""
-
-
-def format_term(term: Term) -> str:
-    """Return a term as s-expression text.
-
-    >>> format_term(("greater", ("speed", "hare"), "zero"))
-    '(greater (speed hare) zero)'
-    """
-    return term if isinstance(term, str) else f"({' '.join(map(format_term, term))})"
-
-
-def as_attribute(expression: tuple[Term, ...]) -> tuple[Term, ...]:
-    """Return `(C x)` for `(isa x C)`, and any other expression as it is."""
-    is_membership = expression[0] == "isa" and len(expression) == 3 and isinstance(expression[2], str)
-    return (expression[2], expression[1]) if is_membership else expression
 
 
 @dataclass(frozen=True)
@@ -80,8 +63,8 @@ class Case:
     arguments: NDArray[np.int32]
     attributes: PackedAttributes | None = None
     """More facts, each a root, for cases that hold too many attributes to make an item of each."""
-    content: NDArray[np.float32] | None = field(default=None, repr=False)
-    """A content vector of unit length, where an encoder knows a better one than the counts of predicates."""
+    content_vector: NDArray[np.float32] | None = field(default=None, repr=False)
+    """MAC's vector, of unit length, where an encoder knows a better one than the counts of predicates."""
 
     @classmethod
     def from_facts(
@@ -168,6 +151,6 @@ class Case:
 
     def to_rdf(self, *, derived: bool = False) -> "rdflib.Graph":
         """Return the stated facts as an rdflib graph, and the derived ones on request."""
-        from wixkb.cases.rdf import case_to_rdflib
+        from wixkb.cases.rdf.triples import CaseNodes, to_rdflib
 
-        return case_to_rdflib(self, derived=derived)
+        return to_rdflib(CaseNodes(self.name, self.predicates).triples(self.facts(derived=derived)))

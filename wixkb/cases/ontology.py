@@ -6,8 +6,8 @@ from functools import cache
 
 from pyoxigraph import Literal, NamedNode, Quad, parse
 
-from wixkb.cases.vocabulary import Kind, Predicate, Vocabulary
-from wixkb.resources import resource_folder
+from wixkb.cases.vocabulary import Predicate, PredicateKind, Vocabulary
+from wixkb.support.resources import resource_folder
 
 WIX = "urn:wixkb:ontology:"
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
@@ -17,7 +17,7 @@ XSD = "http://www.w3.org/2001/XMLSchema#"
 Value = str | int | float | bool
 
 # The collection that makes a term of each kind, and the arity that such a term has unless it says otherwise.
-_KINDS: dict[str, tuple[Kind, int]] = {
+_KINDS: dict[str, tuple[PredicateKind, int]] = {
     "Collection": ("attribute", 1),
     "Function": ("function", 1),
     "LogicalConnective": ("logical", 2),

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from wixkb.errors import WixkbError
+from wixkb.support.errors import WixkbError
 
 MAX_DEPTH = 200
 MAX_FILE_BYTES = 200_000_000

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-Kind = Literal["relation", "attribute", "function", "logical"]
+PredicateKind = Literal["relation", "attribute", "function", "logical"]
 
 
 class Predicate(NamedTuple):
     """A predicate's declaration. Across cases, the name alone says which predicate it is."""
 
     name: str
-    kind: Kind = "relation"
+    kind: PredicateKind = "relation"
     arity: int = 2
     commutative: bool = False
     n_ary: bool = False

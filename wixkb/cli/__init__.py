@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from wixkb import __version__
 from wixkb.cli import asking, browsing, demo, encode, explain, knowledge, match, scene, serve, teaching
 from wixkb.cli.console import say
-from wixkb.errors import WixkbError
+from wixkb.support.errors import WixkbError
+from wixkb.support.version import __version__
 
 app = typer.Typer(
     add_completion=False,

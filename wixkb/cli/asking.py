@@ -18,7 +18,7 @@ from wixkb.cli.console import (
     write_page,
 )
 from wixkb.cli.options import ClosedOnly, Input, Inputs, PerClass, PresetName, Scheduler, Split, VocabularyFile
-from wixkb.errors import WixkbError
+from wixkb.support.errors import WixkbError
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator

@@ -9,8 +9,8 @@ from typing import Annotated, Any
 
 import typer
 
-from wixkb.errors import WixkbError
-from wixkb.progress import Progress, silent
+from wixkb.support.errors import WixkbError
+from wixkb.support.progress import Progress, silent
 
 KnowledgeBaseFile = Annotated[Path, typer.Argument(metavar="KB", help="The knowledge base file.", show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

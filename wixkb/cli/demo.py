@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wixkb.cli.console import print_table, progress_bar
-from wixkb.errors import WixkbError
+from wixkb.support.errors import WixkbError
 
 if TYPE_CHECKING:
     from wixkb.ink import Drawing

@@ -8,7 +8,7 @@ import typer
 
 from wixkb.cli.console import say
 from wixkb.cli.options import Attributes, ClosedOnly, Preset, attribute_names
-from wixkb.errors import WixkbError
+from wixkb.support.errors import WixkbError
 
 if TYPE_CHECKING:
     from wixkb.cases import Case, Term

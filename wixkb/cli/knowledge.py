@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from wixkb.cli.console import KnowledgeBaseFile, print_table, progress_bar, say
-from wixkb.errors import WixkbError
+from wixkb.support.errors import WixkbError
 
 fact_app = typer.Typer(
     no_args_is_help=True,
@@ -67,7 +67,7 @@ def cookbook(name: Annotated[str | None, typer.Argument(metavar="NAME", help="A 
 
     Example: wixkb cookbook two-holes
     """
-    from wixkb.store.cookbook import recipes
+    from wixkb.exchange.sparql.cookbook import recipes
 
     if name is None:
         print_table(["name", "question"], [(key, recipe.title) for key, recipe in recipes().items()])
@@ -84,8 +84,8 @@ def import_(
 
     Example: wixkb import shapes.wixkb more.trig animals.kif
     """
+    from wixkb.exchange.files.importing import read_import
     from wixkb.knowledge_base import KnowledgeBase
-    from wixkb.store.importing import read_import
 
     found = read_import(files, microtheory)  # First, so that a malformed file creates nothing.
     with KnowledgeBase(kb) as knowledge:
@@ -119,8 +119,8 @@ def add_facts(
 
     Example: wixkb fact add pets.wixkb "(genls cat animal)"
     """
+    from wixkb.exchange.files.importing import read_typed_facts
     from wixkb.knowledge_base import KnowledgeBase
-    from wixkb.store.importing import read_typed_facts
 
     found = read_typed_facts(facts, microtheory)
     with KnowledgeBase(kb) as knowledge:
@@ -170,7 +170,7 @@ def _query_text(argument: str) -> str:
 
 
 def _recipe_text(name: str) -> str:
-    from wixkb.store.cookbook import recipes
+    from wixkb.exchange.sparql.cookbook import recipes
 
     if name not in (known := recipes()):
         raise WixkbError(f"The cookbook has no query {name!r}. It has {', '.join(known)}.")

@@ -9,11 +9,11 @@ import typer
 
 from wixkb.cli.console import AsJson, print_json, printable
 from wixkb.cli.options import VocabularyFile
-from wixkb.errors import WixkbError
+from wixkb.support.errors import WixkbError
 
 if TYPE_CHECKING:
-    from wixkb.analogy.explanations import Explanation
-    from wixkb.analogy.mapping import Mapping
+    from wixkb.analogy.sme.mapping import Mapping
+    from wixkb.analogy.sme.proofs import Proof
 
 _SHOWN = 25
 _ALIGNED_WIDTH = 56
@@ -61,7 +61,7 @@ def match(
 
     Example: wixkb match water.dgr heat.dgr --vocabulary physics.vcb --why "water heat"
     """
-    from wixkb.analogy import sme
+    from wixkb.analogy.sme import matching
     from wixkb.cases import read_case
 
     required, excluded, questions = ([_split_pair(text) for text in texts or ()] for texts in (require, exclude, why))
@@ -76,14 +76,14 @@ def match(
             cases = knowledge.microtheory(str(base), vocabulary), knowledge.microtheory(str(target), vocabulary)
     options: dict[str, Any] = {"rules": rules, "minimal_ascension": minimal_ascension}
     if mapping:
-        mappings = [sme.check_mapping(*cases, _read_pairs(mapping), **options)]
+        mappings = [matching.check_mapping(*cases, _read_pairs(mapping), **options)]
     else:
         options["identical_functions"] = identical_functions
-        mappings = sme.match(*cases, required=required, excluded=excluded, **options)
+        mappings = matching.match(*cases, required=required, excluded=excluded, **options)
 
     explanations = []
     if questions or explain or proof:
-        best = mappings[0] if mappings else sme.empty_mapping(*cases, excluded=excluded, **options)
+        best = mappings[0] if mappings else matching.empty_mapping(*cases, excluded=excluded, **options)
         explanations = [best.why(*question) for question in questions]
         if explain or not questions:
             explanations += [best.explain_score(), *map(best.explain_inference, best.inferences)]
@@ -107,7 +107,7 @@ def _split_pair(text: str) -> tuple[str, str]:
     >>> _split_pair("(hot tea) (hot sun)"), _split_pair("water=heat")
     (('(hot tea)', '(hot sun)'), ('water', 'heat'))
     """
-    from wixkb.analogy.comparison import canonical_text
+    from wixkb.analogy.sme.comparison import canonical_text
     from wixkb.cases.sexpr import parse_forms
 
     try:
@@ -164,6 +164,6 @@ def _print_section(title: str, lines: Sequence[str], limit: int | None) -> None:
         print(f"    ... and {len(lines) - limit} more (see --all)")
 
 
-def _print_explanation(explanation: "Explanation", as_tree: bool) -> None:
+def _print_explanation(explanation: "Proof", as_tree: bool) -> None:
     first, *rest = map(printable, (explanation.tree if as_tree else explanation.text).split("\n"))
     print("", first, *(line if as_tree else f"  {line}" for line in rest), sep="\n")

@@ -4,10 +4,10 @@ import json
 import sys
 from typing import Any
 
-from wixkb.cases.nodes import PREFIXES
+from wixkb.cases.rdf.nodes import PREFIXES
 from wixkb.cli.console import print_table, printable, say
-from wixkb.store.queries import GraphFormat, QueryResponse, RowsFormat
-from wixkb.store.spreadsheets import for_spreadsheets
+from wixkb.exchange.sparql.queries import GraphFormat, QueryResponse, RowsFormat
+from wixkb.exchange.sparql.spreadsheets import for_spreadsheets
 
 FORMATS_TO_ASK_FOR: dict[str, tuple[RowsFormat, GraphFormat]] = {
     "table": ("json", "ttl"),

@@ -1,7 +1,7 @@
 """`wixkb scene ...`: teach scenes, and identify them from words and from drawings."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -19,10 +19,11 @@ from wixkb.cli.console import (
     say,
     write_page,
 )
-from wixkb.errors import WixkbError
+from wixkb.support.errors import WixkbError
 
 if TYPE_CHECKING:
-    from wixkb.scenes import Candidate, Question, SceneMemory
+    from wixkb.scene_memory import SceneMemory
+    from wixkb.scenes import Candidate, Question
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -247,12 +248,9 @@ def forget(
 
 @contextmanager
 def _scenes(kb: Path, *, create: bool = False) -> Iterator["SceneMemory"]:
-    """Open the scenes alone, which is far quicker than loading the recogniser."""
-    from wixkb.scenes import SceneMemory
-    from wixkb.store.database import Database
+    from wixkb.scene_memory import open_scenes
 
-    with closing(Database(kb, create=create)) as database:
-        scenes = SceneMemory(database)
+    with open_scenes(kb, create=create) as scenes:
         if not create:
             _require_scenes(scenes, kb)
         yield scenes

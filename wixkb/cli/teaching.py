@@ -18,14 +18,14 @@ from wixkb.cli.options import (
     VocabularyFile,
     attribute_names,
 )
-from wixkb.errors import WixkbError
+from wixkb.support.errors import WixkbError
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from wixkb.ink import Unreadable
     from wixkb.inputs import Subject
-    from wixkb.progress import Progress
+    from wixkb.support.progress import Progress
 
 
 class Pose(StrEnum):

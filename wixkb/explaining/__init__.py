@@ -2,7 +2,7 @@
 
 from wixkb.explaining.explainer import explain
 from wixkb.explaining.explanation import Explanation
-from wixkb.explaining.pictures import generalization_svg
 from wixkb.explaining.rivals import Rival, rivals
+from wixkb.explaining.svg import generalization_svg
 
 __all__ = ["Explanation", "Rival", "explain", "generalization_svg", "rivals"]

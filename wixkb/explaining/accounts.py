@@ -11,15 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.analogy.generalization import Generalization
-from wixkb.analogy.rules import Rules
-from wixkb.analogy.sme import Mapping, check_mapping
-from wixkb.analogy.worker import atom
+from wixkb.analogy.prolog.rules import Rules
+from wixkb.analogy.prolog.worker import atom
+from wixkb.analogy.sme.mapping import Mapping
+from wixkb.analogy.sme.matching import check_mapping
 from wixkb.cases import Case, Term
 from wixkb.explaining.attribution import likenesses
 from wixkb.explaining.figures import Figure
 from wixkb.explaining.findings import Correspondence, Difference, Share
-from wixkb.explaining.naming import phrase, with_article
-from wixkb.explaining.pictures import Panel, pair_svg
+from wixkb.explaining.svg import Panel, pair_svg
+from wixkb.sketch.strokes.naming import phrase, with_article
 
 BOTH_HAVE = "Both have "
 

@@ -7,8 +7,8 @@ it pairs.
 import numpy as np
 from numpy.typing import NDArray
 
-from wixkb.analogy.rules import Rules
-from wixkb.analogy.sme import Mapping
+from wixkb.analogy.prolog.rules import Rules
+from wixkb.analogy.sme.mapping import Mapping
 from wixkb.cases import Case, PackedAttributes
 from wixkb.explaining.figures import Figure
 from wixkb.learning.recognizer import Recognizer, Weighing

@@ -5,21 +5,22 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from wixkb.analogy.retrieval import best_columns
+from wixkb.analogy.macfac import best_columns
 from wixkb.cases import Case
-from wixkb.errors import WixkbError
 from wixkb.explaining.accounts import Match, account_in_facts, account_in_parts
 from wixkb.explaining.attribution import entity_shares, fact_shares, section_scores
 from wixkb.explaining.erasure import decisive_part
-from wixkb.explaining.explanation import Explanation, Standing
+from wixkb.explaining.explanation import Explanation
 from wixkb.explaining.figures import figure_of, figure_of_item
 from wixkb.explaining.findings import Contribution, Share
+from wixkb.explaining.outcome import Standing
 from wixkb.ink import Drawing
 from wixkb.inputs import Subject, content_of
 from wixkb.learning.calibration import answers
 from wixkb.learning.example import Content, Example
 from wixkb.learning.memory import Memory
 from wixkb.learning.recognizer import Judgements
+from wixkb.support.errors import WixkbError
 
 _TRIED = 8
 """How many of a label's items are matched to find its likest, when none of them came to mind."""

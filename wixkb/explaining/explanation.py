@@ -1,59 +1,16 @@
 """The explanation that users hold."""
 
-from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
-from wixkb.explaining.accounts import Account
-from wixkb.explaining.findings import Contribution, Correspondence, Decisive, Difference, Share
+from wixkb.explaining.findings import Correspondence, Difference
+from wixkb.explaining.outcome import Outcome
+from wixkb.explaining.svg import COLOURS
 from wixkb.explaining.wording import paragraphs
-from wixkb.learning.answer import Answer, Label
 
 
-class Standing(NamedTuple):
-    """How one label fared. Its `score` is the sum of its remindings' shares."""
-
-    label: Label
-    score: float
-    remindings: list[Share]
-    """From the largest share down. A negative share corrects for what the others overstate."""
-    account: Account
-    """The comparison with the closer of the first two or, if there are none, with the label's likest item."""
-
-    def to_json(self) -> dict[str, Any]:
-        remindings = [each.to_json() for each in self.remindings]
-        scores = {"label": self.label, "score": self.score, "remindings": remindings}
-        return scores | self.account.to_json()
-
-
-@dataclass(frozen=True, eq=False)
-class Explanation:
+class Explanation(Outcome):
     """Why one label won, and a rival did not. `str` gives it in words, and a notebook shows it with its pictures."""
-
-    answer: Answer
-    winner: Standing = field(repr=False)
-    rival: Standing | None = field(repr=False)
-    """The label that was asked about, or else the runner-up; `None` if there is only one label."""
-    contributions: list[Contribution] = field(repr=False)
-    """The input's parts, largest margin first. Their scores add up to `score`, and their margins to `margin`."""
-    decisive: Decisive | None = field(repr=False)
-    """`None` for descriptions, under the paper's preset, and where no part's loss would lower the lead."""
-    weighed: int = field(repr=False)
-    """How many remindings were weighed, of all labels."""
-    is_by_best_match: bool = field(repr=False)
-    """A label's score is its best reminding's alone, as for descriptions and under the paper's preset."""
-
-    @property
-    def label(self) -> Label:
-        return self.answer.label
-
-    @property
-    def score(self) -> float:
-        return self.winner.score
-
-    @property
-    def margin(self) -> float:
-        return self.score - (self.rival.score if self.rival else 0.0)
 
     @property
     def correspondences(self) -> list[Correspondence]:
@@ -99,14 +56,16 @@ class Explanation:
 
     def to_html(self, *, proof: bool = False) -> str:
         """Return a page that needs no other file."""
-        from wixkb.reports.explanation import explanation_page
-
-        return explanation_page(self, proof=proof)
+        return self._rendered("explanation.html", proof=self.proof() if proof else [])
 
     def _repr_html_(self) -> str:
-        from wixkb.reports.explanation import explanation_fragment
+        """Return HTML whose styles reach nothing around it."""
+        return self._rendered("explanation_body.html")
 
-        return explanation_fragment(self)
+    def _rendered(self, template: str, **context: object) -> str:
+        from wixkb.support.html import render
+
+        return render(f"explaining/templates/{template}", explanation=self, colours=COLOURS, **context)
 
     def __str__(self) -> str:
         return self.text

@@ -9,18 +9,18 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from wixkb.analogy.flat import shared_attribute_worth
 from wixkb.analogy.generalization import Generalization
-from wixkb.analogy.retrieval import CaseLibrary
-from wixkb.analogy.rules import load_rules
+from wixkb.analogy.macfac import CaseLibrary
+from wixkb.analogy.prolog.rules import load_rules
+from wixkb.analogy.sme.quick.attribute_merge import shared_attribute_worth
 from wixkb.cases import Case
-from wixkb.explaining.naming import Traits, group_name, listed, names, traits_of
-from wixkb.explaining.shapes import Line, Shape, find_shapes, length
 from wixkb.ink import STROKE_LEVEL, Ink
 from wixkb.learning.example import Example
 from wixkb.sketch.encoder import Encoder, Fragments
+from wixkb.sketch.fragments.variations import AS_DRAWN, Variation
 from wixkb.sketch.parts import Decomposition
-from wixkb.sketch.variations import AS_DRAWN, Variation
+from wixkb.sketch.strokes.elements import Element, Line, find_elements, length
+from wixkb.sketch.strokes.naming import Traits, group_name, listed, names, traits_of
 
 _LARGEST_SHARE = 0.4
 """A part with more of the ink than this is cut into sections, since to name it would hardly point anywhere."""
@@ -129,8 +129,8 @@ def figure_of(ink: Ink, encoder: Encoder, fragments: Fragments | None, turn: Mat
         sections = [Section("", number, shape.lines) for number, shape in enumerate(shapes)]
         return Figure(ink, turn, parts, sections, np.arange(len(parts)))
     shapes = [
-        Shape(kind, [line @ turn.T for line in lines], extent @ turn.T)
-        for kind, lines, extent in find_shapes(encoder.as_matched(ink))
+        Element(kind, [line @ turn.T for line in lines], extent @ turn.T)
+        for kind, lines, extent in find_elements(encoder.as_matched(ink))
     ]
     parts, lengths = _parts(shapes), [sum(map(length, shape.lines)) for shape in shapes]
     sections = [
@@ -202,14 +202,14 @@ def _rotation(fragments: Fragments) -> Matrix:
     return np.array([[cos, -sin], [sin, cos]])
 
 
-def _paper_shapes(decomposition: Decomposition) -> Iterator[Shape]:
+def _paper_shapes(decomposition: Decomposition) -> Iterator[Element]:
     wholes = {cycle.name: "a hole" if cycle.kind == "hole" else "the outline" for cycle in decomposition.cycles}
     for part in decomposition.parts:
         rim = np.r_[part.polygon, part.polygon[:1]]
-        yield Shape(f"piece of {wholes[str(part.parent)]}" if part.kind == "segment" else part.kind, [rim], rim)
+        yield Element(f"piece of {wholes[str(part.parent)]}" if part.kind == "segment" else part.kind, [rim], rim)
 
 
-def _parts(shapes: Sequence[Shape]) -> list[Part]:
+def _parts(shapes: Sequence[Element]) -> list[Part]:
     if not shapes:
         return []
     corners = _corners(np.concatenate([shape.extent for shape in shapes]))
@@ -221,7 +221,7 @@ def _corners(points: Line) -> Line:
     return np.array([points.min(axis=0), points.max(axis=0)])
 
 
-def _divided(shape: Shape) -> Iterator[tuple[str, list[Line]]]:
+def _divided(shape: Element) -> Iterator[tuple[str, list[Line]]]:
     """Cut a stroke into thirds, and a loop or filled shape into four sides. A mere stub of a side joins the next."""
     if shape.kind in ("dot", "group of marks") or len(shape.extent) < 7:
         yield "", shape.lines

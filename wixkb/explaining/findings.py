@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from wixkb.learning.answer import Label
+from wixkb.learning.labels import Label
 
 
 class Contribution(NamedTuple):

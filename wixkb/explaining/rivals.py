@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wixkb.analogy.retrieval import best_columns
+from wixkb.analogy.macfac import best_columns
 from wixkb.cases import Case
 from wixkb.explaining.figures import figure_of
-from wixkb.explaining.naming import phrase, with_article
-from wixkb.learning.answer import Label
 from wixkb.learning.example import Example
+from wixkb.learning.labels import Label
 from wixkb.learning.memory import Memory
 from wixkb.learning.sampling import spread_sample
+from wixkb.sketch.strokes.naming import phrase, with_article
 
 _EXAMPLES_COMPARED = 20
 _CANDIDATES = 20

@@ -1,19 +1,16 @@
 """An explanation in sentences, for someone who has never heard of structure mapping."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from wixkb.explaining.accounts import BOTH_HAVE, Account
 from wixkb.explaining.findings import Contribution, Decisive, Share
-from wixkb.explaining.naming import listed
-
-if TYPE_CHECKING:
-    from wixkb.explaining.explanation import Explanation, Standing
+from wixkb.explaining.outcome import Outcome, Standing
+from wixkb.sketch.strokes.naming import listed
 
 _WORTH_TELLING = 0.005
 
 
-def paragraphs(explanation: "Explanation") -> list[str]:
+def paragraphs(explanation: Outcome) -> list[str]:
     if explanation.answer.similarity == 0:
         return [f"It has nothing in common with what was learned, so '{explanation.label}' is a mere guess."]
     told = [_verdict(explanation), _comparison(explanation.winner.account)]
@@ -22,7 +19,7 @@ def paragraphs(explanation: "Explanation") -> list[str]:
     return [" ".join(sentences) for sentences in told]
 
 
-def _verdict(explanation: "Explanation") -> Iterator[str]:
+def _verdict(explanation: Outcome) -> Iterator[str]:
     answer, winner = explanation.answer, explanation.winner
     confidence = "over 99%" if answer.confidence > 0.99 else f"{answer.confidence:.0%}"
     standing = f"{confidence} confident" if explanation.rival else "the only label known"
@@ -32,10 +29,10 @@ def _verdict(explanation: "Explanation") -> Iterator[str]:
     else:
         yield f"Its score of {winner.score:.2f} comes from likeness to {_sources(winner)}."
     if explanation.decisive:
-        yield f"The decisive part is {explanation.decisive.part}: without it, {_outcome(explanation.decisive)}."
+        yield f"The decisive part is {explanation.decisive.part}: without it, {_effect(explanation.decisive)}."
 
 
-def _sources(standing: "Standing") -> str:
+def _sources(standing: Standing) -> str:
     main = [each for each in standing.remindings[:2] if each.share > _WORTH_TELLING]
     likenesses = [f"{_named(each, each.variation.replace('as drawn', ''))} ({each.share:.2f})" for each in main]
     if rest := standing.remindings[len(main) :]:
@@ -43,7 +40,7 @@ def _sources(standing: "Standing") -> str:
     return listed(likenesses)
 
 
-def _outcome(decisive: Decisive) -> str:
+def _effect(decisive: Decisive) -> str:
     if decisive.lead_without < 0:
         return f"the answer would be '{decisive.label_without}'"
     return f"the lead over the next label would fall from {decisive.lead:.2f} to {decisive.lead_without:.2f}"
@@ -79,7 +76,7 @@ def _differences(account: Account) -> Iterator[str]:
         yield f"Extra here, with no match of its own there: {listed(extra, 2)}."
 
 
-def _why_not(explanation: "Explanation", rival: "Standing") -> Iterator[str]:
+def _why_not(explanation: Outcome, rival: Standing) -> Iterator[str]:
     yield f"Why not '{rival.label}'?"
     if not rival.remindings:
         yield f"None of its examples was among the {explanation.weighed} that came to mind."

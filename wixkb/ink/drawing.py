@@ -50,7 +50,7 @@ class Strokes:
 
 @dataclass(frozen=True)
 class Unreadable:
-    """A file, or one item in a file, that could not be read. `message` names both it and the cause."""
+    """A file, or one picture in a file, that could not be read. `message` names both it and the cause."""
 
     source: str
     message: str

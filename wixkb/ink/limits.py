@@ -1,6 +1,6 @@
 """How much is read before an input is refused. Each limit is far above what a 50-megapixel phone makes."""
 
-from wixkb.errors import WixkbError
+from wixkb.support.errors import WixkbError
 
 MEGABYTE = 1_000_000
 

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import ExifTags, Image, ImageOps
 
-from wixkb.errors import WixkbError
 from wixkb.ink import limits
 from wixkb.ink.drawing import LONGEST_SIDE, MARGIN, Box, Pixels, Strokes
 from wixkb.ink.imaging import above
+from wixkb.support.errors import WixkbError
 
 _MOST_PIXELS_KEPT = 16_000_000
 _PEN_WIDTH = 4

@@ -1,12 +1,12 @@
 """What a knowledge base says of a drawing or a description."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Label: TypeAlias = str | int
+from wixkb.learning.labels import Label
 
 _ALTERNATIVES = 4
 

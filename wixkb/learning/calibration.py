@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from wixkb.learning.answer import Answer, Label
+from wixkb.learning.answer import Answer
+from wixkb.learning.labels import Label
 from wixkb.learning.recognizer import Judgements
 from wixkb.learning.settings import Settings
 

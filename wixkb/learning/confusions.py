@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.analogy.generalization import Generalization
-from wixkb.analogy.retrieval import best_columns
+from wixkb.analogy.macfac import best_columns
 from wixkb.cases import Case
 from wixkb.learning.recognizer import Recognizer
 from wixkb.learning.settings import Settings
-from wixkb.sketch.variations import variations
+from wixkb.sketch.fragments.variations import variations
 
 _ITEMS_TRIED = 6
 _REMINDINGS = 16

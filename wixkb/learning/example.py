@@ -30,5 +30,16 @@ class Example:
         return kind_of(self.content)
 
 
+@dataclass
+class Lesson:
+    """What came of teaching some examples."""
+
+    added: list[Example] = field(default_factory=list)
+    repeats: int = 0
+    """How many were already known by the same label, and so added nothing."""
+    conflicts: list[tuple[Example, Example]] = field(default_factory=list)
+    """Each added example that is also known by another label, with that earlier example. Both are kept."""
+
+
 def inks_of(examples: Iterable[Example]) -> list[Ink]:
     return [example.content for example in examples if not isinstance(example.content, Case)]

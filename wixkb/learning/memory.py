@@ -6,19 +6,21 @@ from functools import cached_property
 from typing import Any
 
 from wixkb.analogy.generalization import Generalization
-from wixkb.analogy.pool import GeneralizationPool
+from wixkb.analogy.sage import GeneralizationPool
 from wixkb.cases import Case
-from wixkb.compiled import core_count, on_all_cores, single_threaded_blas
-from wixkb.learning.answer import Answer, Label
+from wixkb.learning.answer import Answer
 from wixkb.learning.calibration import answers
 from wixkb.learning.choosing import choose_settings, recalibrate
 from wixkb.learning.confusions import forbid_confusions
 from wixkb.learning.example import Content, Example
+from wixkb.learning.labels import Label
 from wixkb.learning.recognizer import Recognizer
 from wixkb.learning.sampling import by_label
 from wixkb.learning.settings import Options, Settings
-from wixkb.learning.workers import Workers, batched
-from wixkb.progress import Progress
+from wixkb.support.cluster import Workers
+from wixkb.support.errors import WixkbError
+from wixkb.support.progress import Progress
+from wixkb.support.threads import batched, core_count, on_all_cores, single_threaded_blas
 
 _BATCH = 128
 _FEW_EXAMPLES = 40
@@ -101,6 +103,13 @@ class Memory:
             done += len(groups[label])
             progress("Learning", done, total)
         return Memory(self.settings, pools)
+
+    def item_holding(self, example: Example) -> Generalization:
+        """Return the generalisation or outlier that an example is in."""
+        for item in self._items.get(example.label, ()):
+            if example.id in item.members:
+                return item
+        raise WixkbError(f"The example {example.id} has been forgotten. List the others with `wixkb examples`.")
 
     def without(self, labels: Iterable[str]) -> "Memory":
         dropped = set(labels)

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from wixkb.analogy.generalization import Generalization
-from wixkb.analogy.retrieval import CaseLibrary, Reminding
-from wixkb.analogy.rules import RulesSource
+from wixkb.analogy.macfac import CaseLibrary, Reminding
+from wixkb.analogy.prolog.rules import RulesSource
 from wixkb.cases import Case
 from wixkb.learning.example import Content, Example
 from wixkb.learning.memory import Memory
-from wixkb.sketch.variations import Variation
+from wixkb.sketch.fragments.variations import Variation
 
 
 class Recollection(NamedTuple):

@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.analogy.generalization import Generalization
-from wixkb.analogy.retrieval import CaseLibrary, best_columns
+from wixkb.analogy.macfac import CaseLibrary, best_columns
 from wixkb.cases import Case
 from wixkb.learning.settings import Settings
 from wixkb.learning.weighing import Floats, Rows, Scales, closeness, similarity
-from wixkb.learning.workers import batched
-from wixkb.sketch.families import Detail
-from wixkb.sketch.variations import AS_DRAWN, Variation
+from wixkb.sketch.fragments.families import Detail
+from wixkb.sketch.fragments.variations import AS_DRAWN, Variation
+from wixkb.support.threads import batched
 
 _ENOUGH_EXAMPLES = 10
 _CLOSE_CALLS = 16

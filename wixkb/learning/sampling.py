@@ -6,11 +6,10 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from wixkb.cases import Case
-from wixkb.compiled import on_all_cores
 from wixkb.learning.example import Example
 from wixkb.learning.recognizer import Judgements, Recognizer
 from wixkb.learning.weighing import Rows
-from wixkb.learning.workers import batched
+from wixkb.support.threads import batched, on_all_cores
 
 
 def by_label(examples: Iterable[Example]) -> dict[str, list[Example]]:

@@ -6,15 +6,14 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from wixkb.cases import Case
-from wixkb.compiled import on_all_cores
-from wixkb.errors import WixkbError
 from wixkb.learning.example import Content, Example, Kind
-from wixkb.learning.workers import batched
 from wixkb.sketch.encoder import PRESETS, Encoder, Preset
-from wixkb.sketch.families import DETAILS, Detail
-from wixkb.sketch.page import POSES, Pose
+from wixkb.sketch.fragments.families import DETAILS, Detail
+from wixkb.sketch.fragments.normalization import POSES, Pose
+from wixkb.sketch.fragments.variations import Variation, variations
 from wixkb.sketch.parts import ATTRIBUTES
-from wixkb.sketch.variations import Variation, variations
+from wixkb.support.errors import WixkbError
+from wixkb.support.threads import batched, on_all_cores
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from wixkb.analogy.generalization import Generalization
-from wixkb.analogy.retrieval import CaseLibrary
+from wixkb.analogy.macfac import CaseLibrary
 from wixkb.cases import Case
 from wixkb.learning.confusions import forbid_confusions
 from wixkb.learning.example import Example, inks_of
@@ -14,10 +14,10 @@ from wixkb.learning.recognizer import Effort, Recognizer
 from wixkb.learning.sampling import by_label, judged_left_out
 from wixkb.learning.settings import Settings
 from wixkb.learning.weighing import Floats, similarity
-from wixkb.learning.workers import batched
-from wixkb.sketch.contours import LENGTH
 from wixkb.sketch.encoder import Encoder
-from wixkb.sketch.texture import strip_texture
+from wixkb.sketch.fragments.contours import LENGTH
+from wixkb.sketch.geometry.texture import strip_texture
+from wixkb.support.threads import batched
 
 _EFFORT = Effort(20)
 _INTRICATE = 4.4

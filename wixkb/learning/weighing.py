@@ -10,9 +10,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from wixkb.analogy.retrieval import CaseLibrary
+from wixkb.analogy.macfac import CaseLibrary
 from wixkb.cases import Case
-from wixkb.compiled import on_all_cores
+from wixkb.support.threads import on_all_cores
 
 Floats = NDArray[np.floating]
 Rows = NDArray[np.int64]
@@ -39,7 +39,7 @@ class Scales:
     """Weighs some of a flat library's cases, or all of them."""
 
     def __init__(self, library: CaseLibrary) -> None:
-        self._library, self._vectors = library, np.array([case.content for case in library])
+        self._library, self._vectors = library, np.array([case.content_vector for case in library])
         self._inverse: Floats | None = None
         self._inverting = threading.Lock()
 

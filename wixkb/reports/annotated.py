@@ -7,9 +7,9 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from wixkb.errors import WixkbError
 from wixkb.ink import Box, Picture
-from wixkb.ink.pictures import page_of
+from wixkb.ink.sources.in_hand import page_of
+from wixkb.support.errors import WixkbError
 
 _COLOUR = (0, 90, 200)
 _SIDES = (1000, 2400)

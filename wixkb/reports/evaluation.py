@@ -3,7 +3,7 @@
 from wixkb.evaluation import Evaluation
 from wixkb.ink import Drawing
 from wixkb.inputs import source_name
-from wixkb.reports.pages import ink_uri, render
+from wixkb.support.html import ink_uri, render
 
 _LARGEST_MATRIX = 60
 _CONFUSIONS_LISTED = 15
@@ -23,7 +23,7 @@ def evaluation_page(evaluation: Evaluation, title: str) -> str:
         for subject, answer in sorted(evaluation.mistakes, key=lambda mistake: -mistake.answer.confidence)
     ]
     return render(
-        "evaluation.html",
+        "reports/templates/evaluation.html",
         title=title,
         evaluation=evaluation,
         columns=labels if len(labels) <= _LARGEST_MATRIX else [],

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullFormatter, PercentFormatter, StrMethodFormatter
 
-from wixkb.reports.pages import figure_uri, render
 from wixkb.scenes.analysis import WEIGHT_BINS, Analysis
+from wixkb.support.html import figure_uri, render
 
 _BLUE, _ORANGE, _GREEN, _GREY = "#1f5fa8", "#d9730d", "#1b7a43", "#5a6675"
 _MOST_BARS = 40
@@ -27,7 +27,7 @@ def analysis_page(analysis: Analysis, name: str) -> str:
         "weights": _weights(analysis),
     }
     figures = {key: figure_uri(cast(Figure, axes.figure)) for key, axes in charts.items()}
-    return render("scene_analysis.html", name=name, analysis=analysis, figures=figures)
+    return render("reports/templates/scene_analysis.html", name=name, analysis=analysis, figures=figures)
 
 
 def _axes(across: str, up: str) -> Axes:

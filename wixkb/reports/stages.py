@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 
 from wixkb.ink import Ink
 from wixkb.sketch.encoder import Encoder, Fragments
+from wixkb.sketch.geometry.edges import trace
 from wixkb.sketch.parts import Decomposition, Part
-from wixkb.sketch.parts.edges import trace
 
 _ALERT = "#d62728"
 _COLOURS = [colormaps["tab10"](k) for k in (0, 1, 2, 4, 5, 6, 8, 9)]
@@ -53,13 +53,13 @@ def _number(part: Part) -> str:
 
 
 def _edges(axes: Axes, parts: Decomposition) -> None:
-    strokes = parts.strokes
-    edges = trace(strokes.skeleton)
+    skeleton = parts.skeleton
+    edges = trace(skeleton.pixels)
     for number, line in enumerate(edges.lines()):
-        axes.plot(*strokes.to_ink(line).T, color=_colour(number), linewidth=1.5, marker="." if len(line) == 1 else "")
-    for bridge in strokes.bridges:
-        axes.plot(*strokes.to_ink(bridge).T, color=_ALERT, linewidth=3.5)
-    axes.plot(*strokes.to_ink(edges.junctions()).T, "o", color="black", markersize=3.5)
+        axes.plot(*skeleton.to_ink(line).T, color=_colour(number), linewidth=1.5, marker="." if len(line) == 1 else "")
+    for bridge in skeleton.bridges:
+        axes.plot(*skeleton.to_ink(bridge).T, color=_ALERT, linewidth=3.5)
+    axes.plot(*skeleton.to_ink(edges.junctions()).T, "o", color="black", markersize=3.5)
 
 
 def _cycles(axes: Axes, parts: Decomposition) -> None:

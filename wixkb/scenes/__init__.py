@@ -2,20 +2,16 @@
 
 from wixkb.scenes.analysis import Analysis, theoretical_recall
 from wixkb.scenes.identification import Candidate, Identification, Question
-from wixkb.scenes.memory import EVERYDAY, Link, SceneMemory, SceneSummary
-from wixkb.scenes.page import SeenObject, SeenPage
+from wixkb.scenes.reranking import SeenObject, SeenPage
 from wixkb.scenes.senses import Sense
-from wixkb.scenes.tables import read_table
+from wixkb.scenes.tables import EVERYDAY, read_table
 
 __all__ = [
     "EVERYDAY",
     "Analysis",
     "Candidate",
     "Identification",
-    "Link",
     "Question",
-    "SceneMemory",
-    "SceneSummary",
     "SeenObject",
     "SeenPage",
     "Sense",

@@ -8,10 +8,10 @@ from typing import get_args
 
 import numpy as np
 
-from wixkb.errors import WixkbError
 from wixkb.scenes.dictionary import Dictionary, Floats, Integers
 from wixkb.scenes.scoring import Method, score_scenes
 from wixkb.scenes.words import TRIVIAL
+from wixkb.support.errors import WixkbError
 
 TRIALS = 1000
 _MOST_WORDS = 10

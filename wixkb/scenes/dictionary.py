@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.scenes.lexicon import Lexicon
-from wixkb.store.sightings import Sighting
+from wixkb.scenes.sighting import Sighting
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.integer]

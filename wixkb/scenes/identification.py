@@ -6,9 +6,9 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from wixkb.errors import WixkbError
 from wixkb.scenes.dictionary import Dictionary, Floats, Integers
 from wixkb.scenes.scoring import Method, probabilities, score_as_complete, score_scenes, weights, winners
+from wixkb.support.errors import WixkbError
 
 _METHODS = get_args(Method)
 _SHORTLIST = 30

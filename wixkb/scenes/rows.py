@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from wixkb.errors import WixkbError
+from wixkb.support.errors import WixkbError
 
 ROLES = ("scene", "word", "sense", "gloss", "example", "category")
 _USUAL_NAMES = {role: (role, "categories" if role == "category" else f"{role}s") for role in ROLES}

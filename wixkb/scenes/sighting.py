@@ -1,12 +1,30 @@
-"""Making a sound sighting from what a user gave."""
+"""A sighting: one time that a scene was seen, and with which words."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from wixkb.errors import WixkbError
 from wixkb.scenes.words import require_text
-from wixkb.store.sightings import Mention, Sighting
+from wixkb.support.errors import WixkbError
 
 LONGEST_WORD = 500
+
+
+class Mention(NamedTuple):
+    """A word as it was given, with the sense that it had in one sighting."""
+
+    word: str
+    sense: str
+    gloss: str = ""
+
+
+class Sighting(NamedTuple):
+    """One sighting. Two with the same `id` are the same one."""
+
+    id: str
+    scene: str
+    category: str
+    words: tuple[str, ...]
+    senses: tuple[Mention, ...]
 
 
 def make_sighting(id_: str, scene: str, category: str, words: Iterable[str], senses: Iterable[Mention]) -> Sighting:

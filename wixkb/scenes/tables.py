@@ -10,12 +10,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from wixkb.errors import WixkbError
 from wixkb.scenes.rows import ROLES, Row, read_rows
-from wixkb.scenes.sighting import make_sighting
-from wixkb.store.sightings import Mention, Sighting
+from wixkb.scenes.sighting import Mention, Sighting, make_sighting
+from wixkb.support.errors import WixkbError
 
 _log = logging.getLogger("wixkb")
+
+
+EVERYDAY = Path(__file__).with_name("everyday.jsonl")
+"""A small, model-written table of everyday scenes, to try things with."""
 
 
 def read_table(path: str | os.PathLike[str], separator: str | None = None, **columns: str | None) -> list[Sighting]:

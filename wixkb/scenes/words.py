@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from wixkb.errors import WixkbError
+from wixkb.support.errors import WixkbError
 
 ARTICLES = frozenset({"a", "an", "the"})
 DETERMINERS = ARTICLES | {"my", "your", "his", "her", "our", "their", "some"}

@@ -8,16 +8,16 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from wixkb.analogy.content import unit_content
+from wixkb.analogy.content_vectors import unit_content
 from wixkb.cases import Case, PackedAttributes
 from wixkb.cases.ontology import ontology
 from wixkb.ink import Ink
-from wixkb.sketch.contours import Contours, X, Y, trace_contours
-from wixkb.sketch.families import Detail, families
-from wixkb.sketch.fragments import describe
-from wixkb.sketch.page import Page, Pose, redraw
+from wixkb.sketch.fragments.contours import Contours, X, Y, trace_contours
+from wixkb.sketch.fragments.descriptors import describe
+from wixkb.sketch.fragments.families import Detail, families
+from wixkb.sketch.fragments.normalization import NormalizedInk, Pose, redraw
+from wixkb.sketch.geometry.texture import strip_texture
 from wixkb.sketch.parts import DEFAULT_ATTRIBUTES, Decomposition, Part, decompose, part_facts, parts_case
-from wixkb.sketch.texture import strip_texture
 
 Preset = Literal["default", "paper"]
 PRESETS: tuple[Preset, ...] = get_args(Preset)
@@ -40,7 +40,7 @@ class Fragments(NamedTuple):
     """A case of fragments, and where they are."""
 
     case: Case
-    page: Page
+    page: NormalizedInk
     contours: Contours
 
     @property

@@ -1,1 +1,1 @@
-"""The knowledge base file, its RDF view, SPARQL, import and export."""
+"""The SQLite file. It saves and loads values, and never learns or encodes."""

@@ -50,8 +50,8 @@ def _case_fields(case: Case) -> tuple[dict[str, Any], Arrays]:
     arrays: Arrays = {"heads": case.heads, "offsets": case.offsets, "arguments": case.arguments}
     if case.attributes is not None:
         arrays["bits"] = case.attributes.bits
-    if case.content is not None:
-        arrays["content"] = case.content
+    if case.content_vector is not None:
+        arrays["content"] = case.content_vector
     return {"name": case.name, "entities": case.entities, "predicates": case.predicates}, arrays
 
 

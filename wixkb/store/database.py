@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from wixkb.errors import WixkbError
+from wixkb.support.errors import WixkbError
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"wixk")

@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from typing import cast
 
 from wixkb.cases import Term, format_term
-from wixkb.cases.krf import Sentence, parse_sentence
-from wixkb.cases.nodes import (
+from wixkb.cases.rdf.nodes import (
     GENLS,
     ISA,
     UNTWINNED,
@@ -22,7 +21,8 @@ from wixkb.cases.nodes import (
     term_node,
     wix,
 )
-from wixkb.cases.rdf import STATEMENT, TEXT, expression_node, facts_of
+from wixkb.cases.rdf.triples import STATEMENT, TEXT, expression_node, facts_of
+from wixkb.cases.syntax.krf import Sentence, parse_sentence
 
 EXPRESSIONS = "urn:wixkb:expression:"
 

@@ -7,15 +7,15 @@ from dataclasses import replace
 from sqlite3 import Connection
 
 from wixkb.analogy.generalization import Generalization
-from wixkb.analogy.pool import GeneralizationPool
+from wixkb.analogy.sage import GeneralizationPool
 from wixkb.learning.example import Example, Kind
 from wixkb.learning.memory import Memory
 from wixkb.learning.settings import Options, Settings
-from wixkb.learning.workers import Workers
-from wixkb.progress import Progress, silent
-from wixkb.sketch.families import families
+from wixkb.sketch.fragments.families import families
 from wixkb.store.blobs import dump_item, load_item
 from wixkb.store.examples import read_examples
+from wixkb.support.cluster import Workers
+from wixkb.support.progress import Progress, silent
 
 
 class StoredMemory:

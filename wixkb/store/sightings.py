@@ -5,23 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-
-class Mention(NamedTuple):
-    """A word as it was given, with the sense that it had in one sighting."""
-
-    word: str
-    sense: str
-    gloss: str = ""
-
-
-class Sighting(NamedTuple):
-    """One sighting. Two with the same `id` are the same one."""
-
-    id: str
-    scene: str
-    category: str
-    words: tuple[str, ...]
-    senses: tuple[Mention, ...]
+from wixkb.scenes.sighting import Mention, Sighting
 
 
 class Bookmark(NamedTuple):

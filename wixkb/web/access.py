@@ -10,7 +10,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from wixkb.errors import WixkbError
+from wixkb.support.errors import WixkbError
 
 _HEADERS = {
     "Content-Security-Policy": (

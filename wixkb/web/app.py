@@ -15,13 +15,13 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from wixkb.errors import WixkbError
 from wixkb.knowledge_base import KnowledgeBase
+from wixkb.support.errors import WixkbError
 from wixkb.web import browsing, drawings, files, scenes, sparql
 from wixkb.web.access import Guard, error_response
-from wixkb.web.calls import Call, read_call
+from wixkb.web.request import ApiRequest, read_request
 
-Handler = Callable[[KnowledgeBase, Call], Response | dict[str, Any]]
+Handler = Callable[[KnowledgeBase, ApiRequest], Response | dict[str, Any]]
 
 _STATIC = Path(__file__).with_name("static")
 
@@ -33,14 +33,14 @@ class _Lane:
         self.kb, self._threads = kb, CapacityLimiter(threads)
 
     def route(self, methods: str, path: str, handler: Handler) -> Route:
-        def respond(call: Call) -> Response:
-            result = handler(self.kb, call)
+        def respond(request: ApiRequest) -> Response:
+            result = handler(self.kb, request)
             return result if isinstance(result, Response) else JSONResponse(result)
 
         async def endpoint(request: Request) -> Response:
             try:
-                call = await read_call(request)
-                return await to_thread.run_sync(respond, call, limiter=self._threads, abandon_on_cancel=True)
+                checked = await read_request(request)
+                return await to_thread.run_sync(respond, checked, limiter=self._threads, abandon_on_cancel=True)
             except WixkbError as error:
                 return error_response(400, str(error))
             except (asyncio.CancelledError, ClientDisconnect):

@@ -7,19 +7,19 @@ from wixkb.cases import Case, format_term
 from wixkb.explaining import generalization_svg
 from wixkb.knowledge_base import KnowledgeBase
 from wixkb.learning.example import KINDS
-from wixkb.reports.pages import ink_uri
-from wixkb.store.examples import find_label
-from wixkb.web.calls import Call
+from wixkb.learning.labels import known_label
+from wixkb.support.html import ink_uri
+from wixkb.web.request import ApiRequest
 
 _EXAMPLES_ON_A_CARD = 4
 
 
-def info(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
-    name = kb.database.path.name.encode(errors="replace").decode() if kb.database.path else ""
+def info(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
+    name = kb.path.name.encode(errors="replace").decode() if kb.path else ""
     return {"name": name, **kb.info()}
 
 
-def labels(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
+def labels(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
     return {
         "labels": [
             {
@@ -34,20 +34,19 @@ def labels(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
     }
 
 
-def pool(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
-    items = _items(kb, call)
+def pool(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
+    items = _items(kb, request)
     return {
         "generalizations": [item.members for item in items if not item.is_outlier],
         "outliers": [item.members[0] for item in items if item.is_outlier],
     }
 
 
-def generalization(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
-    with kb.database.reading():
-        example = kb.example(call.text("example"))
-        memory = kb.memory(example.kind)
-        item = next(item for item in memory.pools[example.label].items if example.id in item.members)
-        picture = generalization_svg(memory, item, kb.example) if example.kind == "drawing" else None
+def generalization(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
+    example = kb.example(request.text("example"))
+    memory = kb.memory(example.kind)
+    item = memory.item_holding(example)
+    picture = generalization_svg(memory, item, kb.example) if example.kind == "drawing" else None
     ranked = sorted(item.statements(), key=lambda statement: -statement[1])
     return {
         "svg": picture,
@@ -55,8 +54,8 @@ def generalization(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
     }
 
 
-def examples(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
-    found = [kb.example(example_id) for example_id in call.parameters.getlist("id")]
+def examples(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
+    found = [kb.example(example_id) for example_id in request.parameters.getlist("id")]
     return {
         "examples": [
             {"id": each.id, "label": each.label, "source": each.source}
@@ -70,9 +69,9 @@ def examples(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
     }
 
 
-def _items(kb: KnowledgeBase, call: Call) -> list[Generalization]:
-    with kb.database.reading() as connection:
-        return _items_by_label(kb)[find_label(connection, call.text("label"))]
+def _items(kb: KnowledgeBase, request: ApiRequest) -> list[Generalization]:
+    by_label = _items_by_label(kb)
+    return by_label[known_label(request.text("label"), by_label)]
 
 
 def _items_by_label(kb: KnowledgeBase) -> dict[str, list[Generalization]]:

@@ -8,27 +8,27 @@ from typing import Any
 
 from starlette.responses import Response
 
-from wixkb.errors import WixkbError
+from wixkb.exchange.files.formats import FORMATS
 from wixkb.knowledge_base import KnowledgeBase
-from wixkb.store.formats import FORMATS
-from wixkb.web.calls import Call
+from wixkb.support.errors import WixkbError
+from wixkb.web.request import ApiRequest
 
 _SCENE_TABLES = (".csv", ".tsv", ".jsonl")
 
 
-def import_(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
-    name = call.text("name")
-    if not call.upload:
+def import_(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
+    name = request.text("name")
+    if not request.upload:
         raise WixkbError(f"{name} is empty. Send the file itself as the body, as application/octet-stream.")
     with _scratch_file(name, (*FORMATS, ".wixkb", *_SCENE_TABLES)) as path:
-        path.write_bytes(call.upload)
+        path.write_bytes(request.upload)
         if path.suffix in _SCENE_TABLES:
             return {"examples": 0, "sightings": kb.scenes.learn_table(path), "facts": 0}
         return kb.import_(path)._asdict()
 
 
-def export(kb: KnowledgeBase, call: Call) -> Response:
-    with _scratch_file(f"export.{call.text('format', 'trig')}", tuple(FORMATS)) as path:
+def export(kb: KnowledgeBase, request: ApiRequest) -> Response:
+    with _scratch_file(f"export.{request.text('format', 'trig')}", tuple(FORMATS)) as path:
         kb.export(path)
         disposition = {"Content-Disposition": f'attachment; filename="export{path.suffix}"'}
         return Response(path.read_bytes(), headers=disposition, media_type="application/octet-stream")

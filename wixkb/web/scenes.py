@@ -4,19 +4,19 @@ from typing import Any
 
 from wixkb.knowledge_base import KnowledgeBase
 from wixkb.scenes import EVERYDAY
-from wixkb.web.calls import Call
+from wixkb.web.request import ApiRequest
 
 
-def summaries(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
+def summaries(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
     return {"scenes": [summary._asdict() for summary in kb.scenes.summaries()]}
 
 
-def words(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
-    return {"links": [link._asdict() for link in kb.scenes.words_of(call.text("scene"))]}
+def words(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
+    return {"links": [link._asdict() for link in kb.scenes.words_of(request.text("scene"))]}
 
 
-def identify(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
-    text, scenes = call.text("text"), kb.scenes
+def identify(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
+    text, scenes = request.text("text"), kb.scenes
     found = scenes.identify(text)
     question = scenes.best_question(text) if found else None
     return found.to_json() | {
@@ -26,23 +26,23 @@ def identify(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
     }
 
 
-def see(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
-    page = kb.see(call.picture())
+def see(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
+    page = kb.see(request.picture())
     labels = [str(seen.label) for seen in page.objects]
     return page.to_json() | _graph(kb, labels)
 
 
-def learn(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
-    kb.scenes.learn(call.text("scene"), call.text("words"))
+def learn(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
+    kb.scenes.learn(request.text("scene"), request.text("words"))
     return {"sightings": 1}
 
 
-def learn_everyday(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
+def learn_everyday(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
     return {"sightings": kb.scenes.learn_table(EVERYDAY)}
 
 
-def forget(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
-    return {"forgotten": kb.scenes.forget(call.text("scene"))}
+def forget(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
+    return {"forgotten": kb.scenes.forget(request.text("scene"))}
 
 
 def _graph(kb: KnowledgeBase, given: str | list[str]) -> dict[str, Any]:

@@ -12,8 +12,8 @@ from urllib.parse import quote
 import uvicorn
 from starlette.types import ASGIApp
 
-from wixkb.compiled import single_threaded_blas
-from wixkb.errors import WixkbError
+from wixkb.support.errors import WixkbError
+from wixkb.support.threads import single_threaded_blas
 from wixkb.web.access import check_exposure
 from wixkb.web.app import create_app
 

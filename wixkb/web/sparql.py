@@ -8,13 +8,13 @@ from starlette.datastructures import ImmutableMultiDict
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from wixkb.cases.nodes import PREFIXES
-from wixkb.errors import WixkbError
+from wixkb.cases.rdf.nodes import PREFIXES
+from wixkb.exchange.sparql.cookbook import recipes
+from wixkb.exchange.sparql.queries import DEFAULT_SECONDS, GraphFormat, RowsFormat
+from wixkb.exchange.sparql.spreadsheets import for_spreadsheets
 from wixkb.knowledge_base import KnowledgeBase
-from wixkb.store.cookbook import recipes
-from wixkb.store.queries import DEFAULT_SECONDS, GraphFormat, RowsFormat
-from wixkb.store.spreadsheets import for_spreadsheets
-from wixkb.web.calls import FORM, SPARQL, Call, form_fields, media_type
+from wixkb.support.errors import WixkbError
+from wixkb.web.request import FORM, SPARQL, ApiRequest, form_fields, media_type
 
 Format = TypeVar("Format")
 
@@ -38,27 +38,27 @@ _GRAPHS: dict[str, GraphFormat] = {
 }
 
 
-def cookbook(kb: KnowledgeBase, call: Call) -> dict[str, Any]:
+def cookbook(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
     return {"recipes": [{"name": name, **recipe._asdict()} for name, recipe in recipes().items()], "prefixes": PREFIXES}
 
 
-def answer(kb: KnowledgeBase, call: Call) -> Response:
-    call = replace(call, parameters=ImmutableMultiDict([*call.parameters.multi_items(), *_posted(call)]))
-    if "update" in call.parameters:
+def answer(kb: KnowledgeBase, request: ApiRequest) -> Response:
+    request = replace(request, parameters=ImmutableMultiDict([*request.parameters.multi_items(), *_posted(request)]))
+    if "update" in request.parameters:
         raise WixkbError("This endpoint only answers queries. Change the knowledge base through /api/import.")
-    if len(call.parameters.getlist("query")) != 1:
+    if len(request.parameters.getlist("query")) != 1:
         raise WixkbError("Give exactly one SPARQL query, as the parameter 'query'.")
-    accept = call.headers.get("accept", "")
+    accept = request.headers.get("accept", "")
     rows_format = preferred(accept, _ROWS)
     response = kb.query_response(
-        call.text("query"),
+        request.text("query"),
         rows_format=rows_format,
         graph_format=preferred(accept, _GRAPHS),
-        default_graphs=call.parameters.getlist("default-graph-uri"),
-        named_graphs=call.parameters.getlist("named-graph-uri"),
-        infer=call.flag("infer", True),
-        fragments=call.flag("fragments", False),
-        timeout=min(call.number("timeout", int(DEFAULT_SECONDS)), LONGEST_SECONDS),
+        default_graphs=request.parameters.getlist("default-graph-uri"),
+        named_graphs=request.parameters.getlist("named-graph-uri"),
+        infer=request.flag("infer", True),
+        fragments=request.flag("fragments", False),
+        timeout=min(request.number("timeout", int(DEFAULT_SECONDS)), LONGEST_SECONDS),
     )
     body = for_spreadsheets(response) if response.kind == "rows" and rows_format == "csv" else response.body
     return Response(body, headers={"Vary": "Accept"}, media_type=response.media_type)
@@ -77,13 +77,13 @@ def preferred(accept: str, formats: dict[str, Format]) -> Format:
     return formats[max(formats, key=lambda name: weights.get(name, 0))]
 
 
-def _posted(call: Call) -> list[tuple[str, Any]]:
-    kind = media_type(call.headers)
-    if kind == FORM or not call.upload:
-        return form_fields(call.upload)
+def _posted(request: ApiRequest) -> list[tuple[str, Any]]:
+    kind = media_type(request.headers)
+    if kind == FORM or not request.upload:
+        return form_fields(request.upload)
     if kind != SPARQL:
         raise HTTPException(415, f"This endpoint only answers queries, sent as {SPARQL} or as a form.")
     try:
-        return [("query", call.upload.decode("utf-8-sig"))]
+        return [("query", request.upload.decode("utf-8-sig"))]
     except UnicodeDecodeError:
         raise WixkbError("The query is not UTF-8 text. Save it as UTF-8.") from None

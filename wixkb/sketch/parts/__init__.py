@@ -2,8 +2,8 @@
 
 from wixkb.sketch.parts.attributes import ATTRIBUTES, DEFAULT_ATTRIBUTES
 from wixkb.sketch.parts.decomposition import MOST_PARTS, Decomposition, Part, decompose
-from wixkb.sketch.parts.facts import part_facts, parts_case
 from wixkb.sketch.parts.selection import select_attributes
+from wixkb.sketch.parts.statements import part_facts, parts_case
 
 __all__ = [
     "ATTRIBUTES",

@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wixkb.sketch.geometry.skeleton import Skeleton, find_skeleton
+from wixkb.sketch.geometry.texture import TexturedRegion, texture_within
 from wixkb.sketch.parts.cycles import find_cycles, pen_radius
 from wixkb.sketch.parts.measures import Measures, measure
 from wixkb.sketch.parts.segments import Polygon, segment, smooth_outline
-from wixkb.sketch.parts.strokes import Strokes, find_strokes
-from wixkb.sketch.texture import TexturedRegion, texture_within
 
 MOST_PARTS = 40
 
@@ -47,7 +47,7 @@ class Decomposition:
     joins: tuple[Join, ...]
     pen: float
     """The width, in the ink's pixels, of the line between an outline and its holes."""
-    strokes: Strokes
+    skeleton: Skeleton
     medial_axes: tuple[Polygon, ...]
     """Points along each cycle's medial axis."""
 
@@ -75,11 +75,11 @@ def decompose(
     >>> [(part.name, part.kind, part.parent) for part in decompose(ring).parts]
     [('EdgeCycle-1', 'outline', None), ('EdgeCycle-2', 'hole', 'EdgeCycle-1')]
     """
-    strokes = find_strokes(ink, closed_only=closed_only)
-    radius = pen_radius(strokes)
+    skeleton = find_skeleton(ink, closed_only=closed_only)
+    radius = pen_radius(skeleton)
     cycles: list[Part] = []
-    for number, cycle in enumerate(find_cycles(strokes, radius), 1):
-        polygon = smooth_outline(strokes.to_ink(cycle.contour), max(ink.shape))
+    for number, cycle in enumerate(find_cycles(skeleton, radius), 1):
+        polygon = smooth_outline(skeleton.to_ink(cycle.contour), max(ink.shape))
         parent = cycles[cycle.parent].name if cycle.parent >= 0 else None
         kind: Literal["outline", "hole"] = "hole" if cycle.hole else "outline"
         cycles.append(Part(f"EdgeCycle-{number}", kind, polygon, parent, measure(polygon), cycle.filled))
@@ -98,4 +98,4 @@ def decompose(
             segments += pieces
             joins += [Join(pieces[first], pieces[second], cut.closures[at]) for first, second, at in cut.joins]
     axes = tuple(cut.medial_axis for cut in segmentations)
-    return Decomposition((*cycles, *segments), tuple(joins), 2 * radius / strokes.scale, strokes, axes)
+    return Decomposition((*cycles, *segments), tuple(joins), 2 * radius / skeleton.scale, skeleton, axes)

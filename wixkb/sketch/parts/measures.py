@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wixkb.compiled import kernel
 from wixkb.sketch.parts.segments import Polygon
+from wixkb.support.jit import jit
 
 
 class Measures(NamedTuple):
@@ -43,7 +43,7 @@ def measure(polygon: Polygon) -> Measures:
     return Measures(*_measure(polygon))
 
 
-@kernel
+@jit
 def _measure(polygon: Polygon) -> tuple[float, ...]:
     n, tiny = len(polygon), 1e-9
     x = y = 0.0
@@ -84,7 +84,7 @@ def _measure(polygon: Polygon) -> tuple[float, ...]:
     )
 
 
-@kernel
+@jit
 def _area_and_perimeter(polygon: Polygon) -> tuple[float, float]:
     twice = perimeter = 1e-9
     for k in range(len(polygon)):
@@ -93,7 +93,7 @@ def _area_and_perimeter(polygon: Polygon) -> tuple[float, float]:
     return abs(twice) / 2 + 1e-9, perimeter
 
 
-@kernel
+@jit
 def _convex_hull(polygon: Polygon) -> Polygon:
     """Wrap the points like a gift, starting from the leftmost."""
     start = 0

@@ -6,9 +6,9 @@ from bisect import bisect
 import numpy as np
 from numpy.typing import NDArray
 
-from wixkb.compiled import kernel
 from wixkb.sketch.parts.decomposition import Part
 from wixkb.sketch.parts.segments import Polygon
+from wixkb.support.jit import jit
 
 SIDES = ("Right", "LowerRight", "Bottom", "LowerLeft", "Left", "UpperLeft", "Top", "UpperRight")
 PLACES = ("UpperLeft", "Top", "UpperRight", "Left", "Middle", "Right", "LowerLeft", "Bottom", "LowerRight")
@@ -54,7 +54,7 @@ def topology(segment: Part, cycle: Part, pen: float) -> str | None:
     return "rcc8-EC" if touching else None
 
 
-@kernel
+@jit
 def _overlap(region: Polygon, other: Polygon, slack: float) -> tuple[int, int, float]:
     """Count the other's points that are well inside the region and well outside, and find the least distance."""
     inside = outside = 0

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from wixkb.compiled import kernel
+from wixkb.support.jit import jit
 
 Polygon: TypeAlias = NDArray[np.float64]
 
@@ -57,7 +57,7 @@ def segment(outline: Polygon) -> Segmentation:
     return Segmentation(axis, outline[cuts], [segments[k] for k in kept], joins)
 
 
-@kernel
+@jit
 def area(polygon: Polygon) -> float:
     twice = 0.0
     for k in range(len(polygon)):
@@ -65,7 +65,7 @@ def area(polygon: Polygon) -> float:
     return abs(twice) / 2
 
 
-@kernel
+@jit
 def _resample(contour: Polygon, step: float) -> Polygon:
     n = len(contour)
     smooth, along = np.zeros((n + 1, 2)), np.zeros(n + 1)
@@ -87,7 +87,7 @@ def _resample(contour: Polygon, step: float) -> Polygon:
     return points
 
 
-@kernel
+@jit
 def _medial_axis(outline: Polygon) -> tuple[Polygon, NDArray[np.int64]]:
     """Return where the grassfire from each point goes out, and the point whose fire it meets there.
 
@@ -108,7 +108,7 @@ def _medial_axis(outline: Polygon) -> tuple[Polygon, NDArray[np.int64]]:
     return axis, opposite
 
 
-@kernel
+@jit
 def _outer_angles(outline: Polygon, arm: int) -> NDArray[np.float64]:
     """Measure each point's angle outside the shape, so that a concave point's is below pi."""
     angles = np.empty(len(outline))
@@ -120,7 +120,7 @@ def _outer_angles(outline: Polygon, arm: int) -> NDArray[np.float64]:
     return angles
 
 
-@kernel
+@jit
 def _closures(
     outline: Polygon, opposite: NDArray[np.int64], angles: NDArray[np.float64], angle_sum: float
 ) -> NDArray[np.int64]:
@@ -152,7 +152,7 @@ def _closures(
     return cuts
 
 
-@kernel
+@jit
 def _cut(outline: Polygon, cuts: NDArray[np.int64]) -> tuple[Polygon, NDArray[np.int64], NDArray[np.int64]]:
     """Return the segments' points and offsets, and for each cut the segment outside it.
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from wixkb.sketch.parts.attributes import ATTRIBUTES, DEFAULT_ATTRIBUTES, qualities
 from wixkb.sketch.parts.decomposition import Decomposition
-from wixkb.sketch.parts.facts import part_facts
+from wixkb.sketch.parts.statements import part_facts
 
 LARGEST_SAMPLE = 2000
 _SHARPNESS = 40

@@ -1,0 +1,1 @@
+"""The line to SWI-Prolog: its worker, rule sets, and their verdicts."""

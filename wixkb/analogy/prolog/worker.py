@@ -1,0 +1,81 @@
+"""The process's one Prolog worker: started on first need, killed when it overruns, and started again."""
+
+import os
+import re
+import shutil
+import threading
+from pathlib import Path
+from typing import Any
+
+from wixkb.support.errors import WixkbError
+from wixkb.support.sidecar import Sidecar, SidecarDied, SidecarOverran
+
+_START_SECONDS = 60.0
+_INSTALL = "Install it with 'sudo apt install swi-prolog-nox' or 'brew install swi-prolog', then try again."
+_NEEDS_ESCAPE = re.compile(r"[^A-Za-z0-9 _-]")
+
+
+def atom(text: str) -> str:
+    """Return Prolog text for the atom `text`, whatever characters it has.
+
+    >>> print(atom("it's"))
+    'it\\x27\\s'
+    """
+    text = text.encode(errors="backslashreplace").decode()
+    return "'" + _NEEDS_ESCAPE.sub(lambda found: f"\\x{ord(found[0]):x}\\", text) + "'"
+
+
+class Worker:
+    """A running Prolog. Use it only while holding `lock`."""
+
+    def __init__(self, folder: Path, version: str) -> None:
+        self.version = version
+        self.shapes_sent: dict[str, int] = {}
+        """For each rule set that this worker has loaded, how many of its shapes it knows."""
+        self.sidecar = Sidecar(Path(__file__).with_name("host.py"), str(os.getpid()))
+        try:
+            self.ask(atom(str(folder / "server.pl")), _START_SECONDS)
+        except (SidecarDied, SidecarOverran):
+            if shutil.which("swipl") is None:
+                raise WixkbError(f"SWI-Prolog was not found. {_INSTALL}") from None
+            advice = "Check that 'swipl' runs, and that Python can import pyswip."
+            raise WixkbError(f"SWI-Prolog did not start with the rules in {folder}. {advice}") from None
+
+    def ask(self, request: str, seconds: float) -> Any:
+        """Send one term and return the reply."""
+        return self.sidecar.ask(f"{request}.\n".encode(), seconds)[0]
+
+
+lock = threading.RLock()
+_current: Worker | None = None
+
+
+def running_worker(folder: Path, version: str) -> Worker:
+    """Return a worker that has loaded this `version` of the rules `folder`. Call it while holding `lock`."""
+    global _current
+    if _current is None or _current.version != version or not _current.sidecar.is_running:
+        stop_worker()
+        _current = Worker(folder, version)
+    return _current
+
+
+def worker_pid() -> int | None:
+    """Return the worker's process id, if one has been started."""
+    return None if _current is None else _current.sidecar.pid
+
+
+def stop_worker() -> None:
+    """Kill the worker, if there is one. The next question starts another."""
+    global _current
+    if _current is not None:
+        _current.sidecar.stop()
+        _current = None
+
+
+def _start_afresh_after_fork() -> None:
+    """Another thread may have held the lock."""
+    global _current, lock
+    _current, lock = None, threading.RLock()
+
+
+os.register_at_fork(after_in_child=_start_afresh_after_fork)

@@ -1,0 +1,1 @@
+"""The general search, for any cases under any rules."""

@@ -1,0 +1,1 @@
+"""Terms and facts as RDF, and what the links between terms imply."""

@@ -1,0 +1,1 @@
+"""Cases and vocabularies as text: .dgr, .vcb, KRF and KIF."""

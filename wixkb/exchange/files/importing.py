@@ -1,0 +1,174 @@
+"""Sorting what files hold into examples, settings, sightings and facts, and leaving out what follows from those."""
+
+import logging
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from pyoxigraph import RdfFormat, parse
+
+from wixkb.cases.rdf.nodes import BASE_KB, ISA, Node, Triple, parse_literal, term_node
+from wixkb.cases.rdf.triples import TEXT
+from wixkb.cases.sexpr import error_at
+from wixkb.cases.syntax.krf import parse_sentence
+from wixkb.exchange.files.reading import line_of, read_facts
+from wixkb.exchange.view import names, records
+from wixkb.exchange.view.graphs import as_nquads
+from wixkb.exchange.view.scene_triples import sightings_from
+from wixkb.learning.example import Example, Kind, Lesson
+from wixkb.scenes.sighting import Sighting
+from wixkb.store import facts
+from wixkb.store.database import Database
+from wixkb.store.examples import read_examples
+from wixkb.store.facts import Fact
+from wixkb.store.sightings import add_sightings, read_sightings
+from wixkb.support.errors import WixkbError
+
+_EXPRESSION = f"<{facts.EXPRESSIONS}"
+
+
+@dataclass
+class Import:
+    """All the primary data of some files, read and checked but not yet stored."""
+
+    examples: list[Example] = field(default_factory=list)
+    settings: dict[Kind, str] = field(default_factory=dict)
+    """JSON, for each kind of example."""
+    sightings: list[Sighting] = field(default_factory=list)
+    facts: list[tuple[Node, Fact]] = field(default_factory=list)
+
+    def store(self, database: Database, restore: Callable[[list[Example], dict[Kind, str]], Lesson]) -> "Imported":
+        """Merge it all in one transaction. `restore` replays the examples."""
+        with database.writing() as connection:
+            lesson = restore(self.examples, self.settings)
+            return Imported(
+                len(lesson.added), add_sightings(connection, self.sightings), facts.add(connection, self.facts)
+            )
+
+    def extend(self, later: "Import") -> None:
+        self.examples += later.examples
+        self.settings = later.settings | self.settings
+        self.sightings += later.sightings
+        self.facts += later.facts
+
+
+class Imported(NamedTuple):
+    """How much of an import was new."""
+
+    examples: int
+    sightings: int
+    facts: int
+
+    def __str__(self) -> str:
+        counts = [f"{count:,} {name[: -1 if count == 1 else None]}" for name, count in self._asdict().items() if count]
+        return ", ".join(counts) or "nothing new"
+
+
+def read_import(files: Iterable[str | os.PathLike[str] | Import], microtheory: str | None = None) -> Import:
+    """Read files in any format, or other knowledge bases. Facts that name no microtheory go in `microtheory`."""
+    found, default = Import(), BASE_KB if microtheory is None else _users_microtheory(microtheory)
+    for file in files:
+        if isinstance(file, Import):
+            found.extend(file)
+        elif Path(file).suffix.lower() == ".wixkb":
+            found.extend(_read_knowledge_base(Path(file)))
+        else:
+            found.extend(_read_file(Path(file), default))
+    return found
+
+
+def read_typed_facts(texts: Iterable[str], microtheory: str) -> Import:
+    """Read facts that are each one s-expression."""
+    found, graph = Import(), _users_microtheory(microtheory)
+    for text in texts:
+        fact = facts.from_sentence(parse_sentence(text))
+        if (triple := facts.as_triple(fact)) and (names.is_own(triple) or _has_expression(triple)):
+            raise WixkbError(f"wixkb works out facts like {text[:80]} itself. Say it with a predicate of your own.")
+        found.facts.append((graph, fact))
+    return found
+
+
+def _users_microtheory(name: str) -> Node:
+    graph = facts.microtheory_node(name)
+    if not name.strip() or graph.startswith(names.OWN_GRAPHS):
+        raise WixkbError(f"Facts cannot go in the microtheory {name!r}. Choose a name of your own, such as PetsMt.")
+    return graph
+
+
+def _read_knowledge_base(path: Path) -> Import:
+    with closing(Database(path, create=False)) as database, database.reading() as connection:
+        return Import(
+            list(read_examples(connection)),
+            dict(connection.execute("SELECT kind, json FROM settings")),
+            list(read_sightings(connection)),
+            [(graph, fact) for graph, rows in facts.by_microtheory(connection).items() for fact in rows],
+        )
+
+
+def _read_file(path: Path, default: Node) -> Import:
+    stated: list[tuple[Node, Fact]] = []
+    about_scenes: list[Triple] = []
+    described: dict[Node, list[Triple]] = defaultdict(list)
+    derived = 0
+    for graph, fact in read_facts(path):
+        triple = facts.as_triple(fact)
+        if graph.startswith(names.OWN_GRAPHS) or (triple and names.is_own(triple)):
+            derived += 1
+            if triple and triple[0].startswith(names.SCENE_NODES):
+                about_scenes.append(triple)
+            elif triple and triple[1] in records.PREDICATES and names.is_record(triple[0]):
+                described[triple[0]].append(triple)
+        elif not (triple and _has_expression(triple)):
+            stated.append((default if graph == BASE_KB else graph, fact))
+        elif triple[1] == TEXT:
+            stated.append((default if graph == BASE_KB else graph, _sentence_of(triple, path)))
+
+    examples, settings = _read_records(described, path)
+    sightings = _read_sightings(about_scenes, path)
+    if not (stated or examples or sightings):
+        what = "only facts that wixkb works out from examples, without the examples" if derived else "no facts"
+        logging.getLogger("wixkb").warning("%s holds %s.", path, what)
+    # In a flat file, that an example is of its label's kind looks like any other fact.
+    implied = {f"{names.example_node(example.id)} {ISA} {term_node(example.label)}" for example in examples}
+    return Import(examples, settings, sightings, [(graph, fact) for graph, fact in stated if fact not in implied])
+
+
+def _has_expression(triple: Triple) -> bool:
+    return any(node.startswith(_EXPRESSION) for node in triple)
+
+
+def _sentence_of(triple: Triple, path: Path) -> Fact:
+    try:
+        return facts.from_sentence(parse_sentence(parse_literal(triple[2]).value if triple[2][0] == '"' else ""))
+    except WixkbError as error:
+        raise _error_about(triple[0], path, error) from None
+
+
+def _read_records(described: dict[Node, list[Triple]], path: Path) -> tuple[list[Example], dict[Kind, str]]:
+    placed = []
+    settings: dict[Kind, str] = {}
+    for node, triples in described.items():
+        try:
+            if node.startswith(names.EXAMPLE):
+                placed.append(records.example_from(triples))
+            else:
+                settings.update([records.settings_from(triples)])
+        except WixkbError as error:
+            raise _error_about(node, path, error) from None
+    return [example for _, example in sorted(placed, key=lambda pair: pair[0])], settings
+
+
+def _read_sightings(triples: list[Triple], path: Path) -> list[Sighting]:
+    try:
+        return sightings_from(parse(as_nquads(triples), RdfFormat.N_QUADS))
+    except WixkbError as error:
+        raise _error_about(str(error).partition(" ")[0], path, error) from None
+
+
+def _error_about(node: Node, path: Path, error: WixkbError) -> WixkbError:
+    """Return an error at the line where the file first mentions a node, whichever prefix it uses for it."""
+    return error_at(path, line_of(path, node.removeprefix("<urn:wixkb:").removesuffix(">")), str(error))

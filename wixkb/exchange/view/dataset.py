@@ -1,0 +1,67 @@
+"""The whole knowledge base as named graphs, as it is exported and as it is queried."""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from pyoxigraph import Quad
+
+from wixkb.cases.ontology import ontology_triples
+from wixkb.cases.rdf.hierarchy import Hierarchy
+from wixkb.cases.rdf.nodes import GENL_MT, UNTWINNED, Node, Triple
+from wixkb.cases.rdf.triples import digest
+from wixkb.exchange.view.graphs import Graph
+from wixkb.exchange.view.names import INFERRED_GRAPH, ONTOLOGY_GRAPH, SCENES_GRAPH
+from wixkb.exchange.view.scene_triples import quads
+from wixkb.store import facts
+from wixkb.store.sightings import last_bookmark, read_sightings
+
+
+def graph_of_triples(name: Node, version: str, triples: Callable[[], Iterable[Triple]]) -> Graph:
+    return Graph(name, version, triples, lambda: map(facts.triple_sentence, triples()))
+
+
+def fact_graphs(connection: sqlite3.Connection) -> list[Graph]:
+    """Return the microtheories that users have imported or added to."""
+    return [
+        Graph(name, digest(rows), partial(facts.triples, rows), partial(map, facts.as_sentence, rows))
+        for name, rows in facts.by_microtheory(connection).items()
+    ]
+
+
+def scene_graphs(connection: sqlite3.Connection) -> list[Graph]:
+    """Return the scene dictionary's graph, if any scene has been seen."""
+
+    def triples() -> Iterator[Triple]:
+        return _as_triples(quads(list(read_sightings(connection))))
+
+    bookmark = last_bookmark(connection)
+    return [graph_of_triples(SCENES_GRAPH, digest(bookmark), triples)] if bookmark.position else []
+
+
+def queried_graphs(connection: sqlite3.Connection, taught: list[Graph], *, infer: bool) -> list[Graph]:
+    """Return what queries see: every stated graph and the ontology and, if asked, all that follows from them."""
+    ontology = graph_of_triples(ONTOLOGY_GRAPH, "", lambda: _as_triples(ontology_triples()))
+    graphs = {graph.name: graph for graph in (ontology, *fact_graphs(connection), *scene_graphs(connection), *taught)}
+    if not infer:
+        return list(graphs.values())
+    hierarchy = Hierarchy([*ontology.triples(), *facts.links(connection)])
+    versions = {is_sketch: hierarchy.version(ontology_only=is_sketch) for is_sketch in (False, True)}
+
+    def with_consequences(name: Node) -> Graph:
+        sources = [graphs[source] for source in (name, *sorted(hierarchy.ancestors(GENL_MT, name))) if source in graphs]
+        version = digest(versions[all(source.is_sketch for source in sources)], [source[:2] for source in sources])
+        graph = graph_of_triples(
+            name, version, lambda: hierarchy.consequences(triple for source in sources for triple in source.triples())
+        )
+        return graph._replace(examples=sources[0].examples) if len(sources) == 1 else graph
+
+    closure = sorted(hierarchy.closure())
+    names = dict.fromkeys([*graphs, *hierarchy.heirs()])
+    names.pop(INFERRED_GRAPH, None)
+    return [graph_of_triples(INFERRED_GRAPH, digest(closure), lambda: closure), *map(with_consequences, names)]
+
+
+def _as_triples(quads: Iterable[Quad]) -> Iterator[Triple]:
+    for subject, predicate, value, _ in quads:
+        yield str(subject), UNTWINNED.get(str(predicate), str(predicate)), str(value)

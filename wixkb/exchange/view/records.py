@@ -1,0 +1,111 @@
+"""Examples and settings as an export holds them, in forms that other programs can read: PNG and JSON."""
+
+import base64
+import io
+import json
+from collections import defaultdict
+from dataclasses import replace
+from typing import get_args
+
+import numpy as np
+from PIL import Image
+from PIL.PngImagePlugin import PngImageFile
+
+from wixkb.cases import Case, Predicate
+from wixkb.cases.rdf.nodes import Node, Triple, node_term, parse_literal, wix
+from wixkb.cases.sexpr import MAX_DEPTH
+from wixkb.cases.vocabulary import PredicateKind
+from wixkb.exchange.view.names import EXAMPLE
+from wixkb.ink import Ink
+from wixkb.ink.drawing import LONGEST_SIDE, MARGIN, STROKE_LEVEL
+from wixkb.learning.example import KINDS, Content, Example, Kind
+from wixkb.learning.labels import checked_label
+from wixkb.learning.settings import Settings
+from wixkb.support.errors import WixkbError
+
+LABEL, SOURCE, POSITION, CONTENT = PREDICATES = tuple(map(wix, ("label", "source", "position", "content")))
+
+_PNG = "data:image/png;base64,"
+_MAX_WRITTEN_OUT = 10_000_000
+
+
+def content_text(content: Content) -> str:
+    """Return ink as a PNG data URL, dark on light, or a description with its vocabulary as JSON."""
+    if isinstance(content, Case):
+        fields = {"name": content.name, "entities": content.entities, "predicates": content.predicates}
+        vector = {} if content.content_vector is None else {"vector": content.content_vector.tolist()}
+        return json.dumps({**fields, "expressions": content.expressions(), **vector})
+    file = io.BytesIO()
+    Image.fromarray(255 - content).save(file, "PNG")
+    return _PNG + base64.b64encode(file.getvalue()).decode()
+
+
+def example_from(triples: list[Triple]) -> tuple[int, Example]:
+    """Return the example that the triples about one node describe, after its position. Its id is the node's."""
+    about = _About(triples)
+    text, position = about.one(CONTENT), about.one(POSITION)
+    try:
+        content = _ink(text) if text.startswith(_PNG) else _description(text)
+        place = int(position)
+    except (ArithmeticError, LookupError, OSError, RecursionError, SyntaxError, TypeError, ValueError) as error:
+        raise WixkbError(f"this example is damaged ({str(error)[:100]}). Export it again.") from None
+    return place, Example(triples[0][0][len(EXAMPLE) : -1], checked_label(about.one(LABEL)), about.one(SOURCE), content)
+
+
+def settings_from(triples: list[Triple]) -> tuple[Kind, str]:
+    """Return the kind of example that the triples about one node give the settings for, and those as JSON."""
+    text = _About(triples).one(CONTENT)
+    if (kind := Settings.from_json(text).kind) not in KINDS:
+        raise WixkbError(f"these settings are for {kind!r}, which is no kind of example. Export them again.")
+    return kind, text
+
+
+class _About:
+    def __init__(self, triples: list[Triple]) -> None:
+        self._values: dict[Node, set[Node]] = defaultdict(set)
+        for _, predicate, value in triples:
+            self._values[predicate].add(value)
+
+    def one(self, predicate: Node) -> str:
+        match list(self._values[predicate]):
+            case [value] if value.startswith('"'):
+                return parse_literal(value).value
+        raise WixkbError(f"this record needs exactly one literal as its {node_term(predicate)}. Export it again.")
+
+
+def _ink(text: str) -> Ink:
+    picture = PngImageFile(io.BytesIO(base64.b64decode(text.removeprefix(_PNG), validate=True)))
+    if picture.mode != "L" or not all(2 * MARGIN < side <= LONGEST_SIDE + 2 * MARGIN for side in picture.size):
+        raise ValueError(f"its ink is not grey and up to {LONGEST_SIDE} pixels a side")
+    ink = 255 - np.asarray(picture)
+    if ink.max() <= STROKE_LEVEL:
+        raise ValueError("its ink is blank")
+    return ink
+
+
+def _description(text: str) -> Case:
+    """Check all that the compiled matcher takes on trust."""
+    fields = json.loads(text)
+    entities = tuple(map(_text, fields["entities"]))
+    predicates = tuple(
+        Predicate(
+            _text(name), kind, int(arity), bool(commutative), bool(n_ary), bool(common), tuple(map(_text, parents))
+        )
+        for name, kind, arity, commutative, n_ary, common, parents in fields["predicates"]
+    )
+    if any(predicate.kind not in get_args(PredicateKind) for predicate in predicates):
+        raise ValueError("a predicate is of no known kind")
+    depths, sizes = [0] * len(entities), [1] * len(entities)
+    for head, *arguments in fields["expressions"]:
+        if min([head, *arguments]) < 0 or not predicates[head]:
+            raise ValueError("an expression has a negative number")
+        depths.append(1 + max((depths[argument] for argument in arguments), default=0))
+        sizes.append(1 + sum(sizes[argument] for argument in arguments))
+        if depths[-1] > MAX_DEPTH or sizes[-1] > _MAX_WRITTEN_OUT:
+            raise ValueError("an expression is too large")
+    case = Case.from_expressions(_text(fields["name"]), entities, predicates, fields["expressions"])
+    return replace(case, content_vector=np.array(fields["vector"], np.float32).ravel()) if "vector" in fields else case
+
+
+def _text(value: object) -> str:
+    return str(value).encode().decode()  # Refuses lone surrogates, which JSON can spell.

@@ -1,0 +1,56 @@
+"""A sidecar that draws SVG and PDF, and stops itself if one job takes too long."""
+
+import faulthandler
+import json
+import sys
+from contextlib import closing
+from typing import Any
+
+Result = tuple[Any, bytes]
+"""Details that JSON can hold, and a picture."""
+
+
+def svg_png(document: bytes, side: int, has_text: bool) -> Result:
+    import resvg_py
+
+    png = resvg_py.svg_to_bytes(document.decode(), width=side, height=side, dpi=96, skip_system_fonts=not has_text)
+    return None, bytes(png)
+
+
+def pdf_page_count(document: bytes) -> Result:
+    import pypdfium2
+
+    with closing(pypdfium2.PdfDocument(document)) as pdf:
+        return len(pdf), b""
+
+
+def pdf_page(document: bytes, side: int, index: int) -> Result:
+    """Return a bitmap's size, mode and stride, and its raw pixels."""
+    import pypdfium2
+
+    with (
+        closing(pypdfium2.PdfDocument(document)) as pdf,
+        closing(pdf[index]) as page,
+        closing(page.render(scale=side / max(*page.get_size(), 1))) as bitmap,
+    ):
+        return ((bitmap.width, bitmap.height), bitmap.mode, bitmap.stride), bytes(bitmap.buffer)
+
+
+def _serve() -> None:
+    document = b""
+    while line := sys.stdin.buffer.readline():
+        job, arguments, seconds, size = json.loads(line)
+        document = sys.stdin.buffer.read(size) or document
+        faulthandler.dump_traceback_later(seconds, exit=True)  # Unlike a thread, it works while the GIL is held.
+        try:
+            details, pixels = globals()[job](document, *arguments)
+            reply = {"details": details, "size": len(pixels)}
+        except (ValueError, RuntimeError) as error:
+            reply, pixels = {"error": str(error)}, b""
+        faulthandler.cancel_dump_traceback_later()
+        sys.stdout.buffer.writelines([json.dumps(reply).encode(), b"\n", pixels])
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    _serve()

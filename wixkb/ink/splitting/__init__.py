@@ -1,0 +1,1 @@
+"""Which marks on a page make up each drawing."""

@@ -1,0 +1,136 @@
+"""The lines between ink and paper on a page, measured point by point and cut into equal fragments."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wixkb.support.jit import jit
+
+QUANTITIES = ("x", "y", "heading", "bend", "outline size", "hole size", "length")
+X, Y, HEADING, BEND, OUTLINE_SIZE, HOLE_SIZE, LENGTH = range(len(QUANTITIES))
+
+_NO_SIZE = 99.0
+_FEWEST_POINTS = 10
+
+
+class Contours(NamedTuple):
+    points: NDArray[np.float32]
+    """A row of `QUANTITIES` for each pixel edge between ink and paper, in the units that the ontology gives."""
+    middles: NDArray[np.int32]
+    """The point in the middle of each fragment."""
+    links: NDArray[np.int32]
+    """Each fragment that has a next one, followed by that one, as one flat list."""
+
+
+@jit
+def trace_contours(skeleton: NDArray[np.uint8], width: int, chord: int, fragments: int) -> Contours:
+    """Draw over `skeleton` with a thin pen, follow both sides of each line, and cut them into `fragments`.
+
+    Headings and bends are measured over `chord` pixels each way.
+    """
+    side = len(skeleton)
+    lines, pixels = skeleton.reshape(-1), np.zeros(side * side, np.uint8)
+    above, left, here, right, below = lines, lines[side - 1 :], lines[side:], lines[side + 1 :], lines[2 * side :]
+    drawn = pixels[side:]
+    for pixel in range(len(below)):
+        drawn[pixel] = above[pixel] | left[pixel] | here[pixel] | right[pixel] | below[pixel]
+    places, starts = _follow(pixels, side)
+    points = np.empty((len(places), len(QUANTITIES)), np.float32)
+    for cycle in range(len(starts) - 1):
+        _measure(
+            places[starts[cycle] : starts[cycle + 1]], side, width, chord, points[starts[cycle] : starts[cycle + 1]]
+        )
+    middles, links = _cut(points, starts, fragments)
+    return Contours(points, middles, links)
+
+
+@jit
+def _follow(pixels: NDArray[np.uint8], side: int) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+    """Walk along pixel edges with the ink on the right. Returns their midpoints, and where each cycle starts."""
+    step, step_x, step_y = (1, side, -1, -side), (1, 0, -1, 0), (0, 1, 0, -1)
+    edges = np.zeros(len(pixels), np.uint8)
+    inner, outer = pixels[side:], edges[side:]
+    for pixel in range(len(inner)):
+        outer[pixel] = inner[pixel] > pixels[pixel]
+    places, starts = np.empty((2 * len(pixels), 2), np.float32), np.zeros(len(pixels) // 4, np.int64)
+    total = cycles = 0
+    for first in range(len(pixels)):
+        if not edges[first]:
+            continue
+        pixel, way, x, y = first, 0, first % side, first // side
+        while True:
+            out = (way + 3) & 3
+            if way == 0:
+                edges[pixel] = 0
+            places[total, 0], places[total, 1] = x + step_x[out] / 2, y + step_y[out] / 2
+            total += 1
+            if pixels[pixel + step[way] + step[out]]:
+                pixel, x, y = (
+                    pixel + step[way] + step[out],
+                    x + step_x[way] + step_x[out],
+                    y + step_y[way] + step_y[out],
+                )
+                way = out
+            elif pixels[pixel + step[way]]:
+                pixel, x, y = pixel + step[way], x + step_x[way], y + step_y[way]
+            else:
+                way = (way + 1) & 3
+            if pixel == first and way == 0:
+                break
+        if total - starts[cycles] < _FEWEST_POINTS:
+            total = starts[cycles]
+        else:
+            cycles += 1
+            starts[cycles] = total
+    return places[:total], starts[: cycles + 1]
+
+
+@jit
+def _measure(places: NDArray[np.float32], side: int, width: int, chord: int, points: NDArray[np.float32]) -> None:
+    """Fill in the quantities of one cycle. Negative indices wrap around it."""
+    count, area = len(places), 0.0
+    far = min(chord, count // 4)
+    near = (far + 1) // 2
+    for point in range(count):
+        area += (places[point - 1, 0] * places[point, 1] - places[point - 1, 1] * places[point, 0]) / 2
+        ahead = point - count
+        dx = places[ahead + far, 0] + places[ahead + near, 0] - places[point - far, 0] - places[point - near, 0]
+        dy = places[ahead + far, 1] + places[ahead + near, 1] - places[point - far, 1] - places[point - near, 1]
+        turn = np.arctan2(dy, dx) / (2 * np.pi)
+        points[point, X] = (places[point, 0] - (side - 1) / 2) / width
+        points[point, Y] = (places[point, 1] - (side - 1) / 2) / width
+        points[point, HEADING] = turn - np.floor(turn)
+        # A staircase is longer than the slope that it stands for.
+        points[point, LENGTH] = np.sqrt(dx * dx + dy * dy + 1e-6) / (abs(dx) + abs(dy) + 1e-3) / width
+    size = np.log(np.sqrt(abs(area)) / width + 0.01)
+    for point in range(count):
+        bend = points[point - count + far, HEADING] - points[point - far, HEADING]
+        points[point, BEND] = bend - np.floor(bend + 0.5)
+        points[point, OUTLINE_SIZE], points[point, HOLE_SIZE] = (size, _NO_SIZE) if area > 0 else (_NO_SIZE, size)
+
+
+@jit
+def _cut(
+    points: NDArray[np.float32], starts: NDArray[np.int64], fragments: int
+) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """Give each cycle its share of the fragments. Shares are rounded cumulatively, so that specks get some too."""
+    lengths = np.zeros(len(starts) - 1)
+    for cycle in range(len(lengths)):
+        for point in range(starts[cycle], starts[cycle + 1]):
+            lengths[cycle] += points[point, LENGTH]
+    middles, links = np.empty(fragments, np.int32), np.empty(2 * fragments, np.int32)
+    made = linked = 0
+    whole, covered = lengths.sum(), 0.0
+    for cycle, length in enumerate(lengths):
+        covered += length
+        first, share, walked = made, min(fragments, int(covered / whole * fragments + 0.5)) - made, 0.0
+        for point in range(starts[cycle], starts[cycle + 1]):
+            walked += points[point, LENGTH]
+            if made - first < share and walked >= (made - first + 0.5) * length / share:
+                middles[made] = point
+                made += 1
+        for fragment in range(first, made if made - first > 1 else first):
+            links[linked], links[linked + 1] = fragment, fragment + 1 if fragment + 1 < made else first
+            linked += 2
+    return middles[:made], links[:linked]

@@ -1,0 +1,87 @@
+"""Mirroring and turning a case of fragments, which only renames its attributes."""
+
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wixkb.cases import Case, PackedAttributes
+from wixkb.sketch.fragments.contours import HEADING, X, Y
+from wixkb.sketch.fragments.descriptors import CONTENT_SIDE
+from wixkb.sketch.fragments.families import LAYERS, PLACES, THINGS, TURNS, Detail, families
+
+
+class Variation(NamedTuple):
+    """Exchange left and right if `mirrored`, then make `turns` quarter turns clockwise."""
+
+    mirrored: bool = False
+    turns: int = 0
+
+    def __str__(self) -> str:
+        turn = ("", "turned a quarter clockwise", "turned upside down", "turned a quarter anticlockwise")[self.turns]
+        return " and ".join(filter(None, ("mirrored" * self.mirrored, turn))) or "as drawn"
+
+    def of_picture(self, picture: NDArray[np.generic]) -> NDArray[np.generic]:
+        """Vary an array whose first two axes are rows and columns."""
+        return np.rot90(picture[:, ::-1] if self.mirrored else picture, -self.turns)
+
+    def of_point(self, x: float, y: float) -> tuple[float, float]:
+        x = -x if self.mirrored else x
+        return ((x, y), (-y, x), (-x, -y), (y, -x))[self.turns]
+
+    def of_heading(self, heading: float) -> float:
+        """A mirrored fragment also runs backwards, to keep the ink on its right."""
+        return ((-heading if self.mirrored else heading) + self.turns / 4) % 1
+
+    def of_case(self, case: Case, detail: Detail) -> Case:
+        if self == AS_DRAWN:
+            return case
+        assert case.attributes is not None and case.content_vector is not None
+        table = case.attributes.unpacked()[:, _attribute_sources(self, detail)]
+        return replace(
+            case,
+            arguments=case.arguments.reshape(-1, 2)[:, :: -1 if self.mirrored else 1].flatten(),
+            attributes=PackedAttributes.pack(case.attributes.scheme, table),
+            content_vector=case.content_vector[_content_sources(self)],
+        )
+
+
+AS_DRAWN = Variation()
+
+
+def variations(*, mirror: bool, turn: bool) -> list[Variation]:
+    """Return every combination of what is allowed, starting with no change."""
+    return [Variation(mirrored, turns) for turns in range(4 if turn else 1) for mirrored in (False, True)[: 1 + mirror]]
+
+
+@cache
+def _attribute_sources(variation: Variation, detail: Detail) -> NDArray[np.int64]:
+    """For each attribute of a varied fragment, the attribute that it had before."""
+    _, windows, neighbourhoods = families(detail)
+    sources = np.empty(len(windows), np.int64)
+    for column, (quantity, middle, half_width) in enumerate(windows.tolist()):
+        if quantity in (X, Y):
+            axis = variation.of_point(quantity == X, quantity == Y)
+            quantity, middle = X if axis[0] else Y, middle * sum(axis)
+        elif quantity == HEADING:
+            middle = variation.of_heading(middle)
+        sources[np.abs(windows - (quantity, middle, half_width)).sum(axis=1).argmin()] = column
+    for layer, _, _, _, levels, *_ in neighbourhoods.tolist():
+        for _ in range(int(levels)):
+            sources = np.r_[sources, len(sources) + _grid_sources(variation, round(PLACES**0.5), int(layer))]
+    return sources
+
+
+@cache
+def _content_sources(variation: Variation) -> NDArray[np.int64]:
+    layers = [_grid_sources(variation, CONTENT_SIDE, layer) for layer in range(len(LAYERS))]
+    return np.concatenate([number * len(layer) + layer for number, layer in enumerate(layers)])
+
+
+def _grid_sources(variation: Variation, side: int, layer: int) -> NDArray[np.int64]:
+    ways = 4 if layer == TURNS else THINGS
+    becomes = [thing - thing % ways + round(variation.of_heading(thing / ways) * ways) for thing in range(THINGS)]
+    grid = np.arange(side * side * THINGS).reshape(side, side, THINGS)
+    return variation.of_picture(grid)[:, :, np.argsort(becomes)].ravel().astype(np.int64)

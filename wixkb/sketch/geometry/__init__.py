@@ -1,0 +1,1 @@
+"""What the levels share: thinning, texture, and the skeleton with its edges."""

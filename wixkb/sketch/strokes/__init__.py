@@ -1,0 +1,1 @@
+"""A drawing as a reader sees it: loops, strokes, dots and filled shapes."""
