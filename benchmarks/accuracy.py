@@ -5,7 +5,6 @@ Usage: python -m benchmarks.accuracy [--ideas] [TASK...]
 
 import argparse
 from collections import defaultdict
-from copy import copy
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
@@ -60,9 +59,7 @@ def without_each_idea(kb, train, labels, test, truth):
     """Return the accuracy with one idea at a time taken out, and the other settings as they were chosen."""
     memory = kb.memory()
     settings, inks = memory.settings, [drawing.ink for drawing in to_drawings(test)]
-    chosen = {
-        name: settings.summary()[name] for name in ("pose", "detail", "mirror", "turn", "threshold", "attributes")
-    }
+    chosen = {name: settings.summary()[name] for name in ("pose", "detail", "mirror", "turn", "threshold")}
     as_chosen = accuracy(kb, test, truth)
 
     def relearned(**changes):
@@ -76,9 +73,11 @@ def without_each_idea(kb, train, labels, test, truth):
 
     pools = {label: pool.items for label, pool in memory.pools.items()}
     no_fac = Recognizer(pools, settings)
-    no_fac.library = LibraryWithoutFac(map(copy, no_fac.library))  # Copies have no remembered scores.
-    entries = memory.recognizer.entries
-    best = [entries[memory.recognizer.library.retrieve(settings.case_of(ink), 20)[0].position].label for ink in inks]
+    no_fac.library.cases = LibraryWithoutFac(no_fac.library.cases)
+    entries = memory.recognizer.library.entries
+    best = [
+        entries[memory.recognizer.library.cases.retrieve(settings.case_of(ink), 20)[0].position].label for ink in inks
+    ]
     return {
         "no FAC": rescored(no_fac),
         "best reminding only": 100 * np.mean(np.array(best, int) == truth),

@@ -108,7 +108,7 @@ def main() -> None:
     tests = versions([picture for kind in kinds for picture in kind[LEARNED:]])
     truth = np.repeat(np.arange(len(kinds)), TESTED).astype(str)
     accuracy: dict[str, list[float]] = {name: [] for name in tests}
-    for setting in (patch("wixkb.sketch.encoder.strip_texture", lambda ink: (ink, [])), nullcontext()):
+    for setting in (patch("wixkb.sketch.fragments.level.strip_texture", lambda ink: (ink, [])), nullcontext()):
         with setting, wixkb.KnowledgeBase() as kb:
             labels = [str(label) for label in range(len(kinds)) for _ in range(LEARNED)]
             kb.learn([on_paper(picture) for kind in kinds for picture in kind[:LEARNED]], labels)

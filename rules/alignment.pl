@@ -1,4 +1,4 @@
-:- module(alignment, [add_shape/3, shape/3, verdict/4, pairing/5, trickle_factor/2]).
+:- module(alignment, [add_shape/3, shape/3, verdict/4, pairing/5, crosses/2, trickle_factor/2]).
 
 /** <module> Which expressions may pair
 
@@ -84,6 +84,27 @@ new_pairing(Rules, BaseNumber, TargetNumber, BaseName-TargetName, Verdict) :-
     ->  Verdict = rules_forbid
     ;   Verdict = predicates_differ
     ).
+
+%!  crosses(+Rules, +Shapes:list) is semidet.
+%
+%   Two of the Shapes with different predicates may pair as a seed. Trying every pair of a sketch's attributes takes
+%   a noticeable time, so it is skipped where each clause of seed/2 plainly asks for identical predicates.
+
+crosses(rules(Module, _), Shapes) :-
+    \+ forall(clause(Module:seed(Left, Right), Body), asks_identical(Body, Left, Right)),
+    member(Base, Shapes),
+    arity(Base, Count),
+    member(Target, Shapes),
+    arity(Target, Count),
+    \+ identical(Base, Target),
+    Module:seed(Base, Target),
+    !.
+
+asks_identical((First, Rest), Left, Right) :-
+    !,
+    ( asks_identical(First, Left, Right) -> true ; asks_identical(Rest, Left, Right) ).
+asks_identical(Goal, Left, Right) :-
+    ( Goal == identical(Left, Right) -> true ; Goal == identical(Right, Left) ).
 
 %!  trickle_factor(+Rules, -Factor) is det.
 

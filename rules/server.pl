@@ -63,6 +63,9 @@ answer(own_verdicts(Rules, Numbers), Verdicts) :-
     findall([Number, Number, Verdict],
             ( member(Number-Shape, Shapes), verdict(Rules, Shape, Shape, Verdict) ),
             Verdicts).
+answer(crosses(Rules, Numbers), Answer) :-
+    maplist(shape(Rules), Numbers, Shapes),
+    ( crosses(Rules, Shapes) -> Answer = 1 ; Answer = 0 ).
 answer(violations(Rules, Mappings), Reasons) :-
     findall(Reason, ( member(Mapping, Mappings), violation(Rules, Mapping, Reason) ), Reasons).
 answer(complete(Analogy), Pairs) :-

@@ -12,6 +12,7 @@ from sklearn.utils import Tags, column_or_1d
 from sklearn.utils.multiclass import unique_labels
 from sklearn.utils.validation import check_is_fitted
 
+from wixkb.analogy.prolog.rules import RulesSource
 from wixkb.inputs import Given
 from wixkb.knowledge_base import KnowledgeBase
 
@@ -35,6 +36,7 @@ class AnalogicalClassifier(ClassifierMixin, BaseEstimator):
         threshold: float | None = None,
         keep_texture: bool | None = None,
         closed_only: bool | None = None,
+        rules: RulesSource = None,
     ) -> None:
         self.preset = preset
         self.pose = pose
@@ -44,6 +46,7 @@ class AnalogicalClassifier(ClassifierMixin, BaseEstimator):
         self.threshold = threshold
         self.keep_texture = keep_texture
         self.closed_only = closed_only
+        self.rules = rules
 
     def fit(self, X: Iterable[Given], y: ArrayLike) -> Self:
         """Forget everything, and learn these examples."""

@@ -2,13 +2,16 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
+from operator import methodcaller
 from pathlib import Path
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any, Self
 
+from wixkb.analogy.generalization import Generalization
 from wixkb.analogy.prolog.rules import RulesSource
 from wixkb.analogy.sage import GeneralizationPool
 from wixkb.cases import Case
@@ -19,15 +22,17 @@ from wixkb.learning.answer import Answer
 from wixkb.learning.example import KINDS, Content, Example, Kind, Lesson, kind_of
 from wixkb.learning.labels import Label
 from wixkb.learning.memory import Memory
-from wixkb.learning.recall import Recollection, recall
-from wixkb.learning.settings import Options, Settings
+from wixkb.learning.options import Options
+from wixkb.learning.retrieval import LabelledReminding, retrieve
+from wixkb.learning.settings import Settings
 from wixkb.store import examples as example_table
-from wixkb.store.database import FORMAT_VERSION, Database
-from wixkb.store.pools import StoredMemory
+from wixkb.store.database import Database
+from wixkb.stored_memory import StoredMemory
 from wixkb.support.cluster import Cluster, Workers
 from wixkb.support.errors import WixkbError
 from wixkb.support.progress import Progress, silent
 from wixkb.support.threads import batched, single_threaded_blas
+from wixkb.support.version import FORMAT_VERSION
 
 if TYPE_CHECKING:
     from wixkb.exchange.files.importing import Import, Imported
@@ -56,8 +61,7 @@ class KnowledgeBase:
     ) -> None:
         self._workers = Workers() if scheduler is None else Cluster(scheduler)
         self.database = Database(path, create=create)
-        self._stored = {kind: StoredMemory(kind, self._workers) for kind in KINDS}
-        self._current: dict[Kind, tuple[str, Memory]] = {}
+        self._stored = {kind: StoredMemory(self.database, kind, self._workers) for kind in KINDS}
 
     def __enter__(self) -> Self:
         return self
@@ -106,21 +110,22 @@ class KnowledgeBase:
             (content_of(each), str(label), source_name(each)) for each, label in zip(subjects, given, strict=True)
         )
         with self.database.writing() as connection:
+            before = self._memories()
             lesson = example_table.add_examples(connection, taught)
             for kind in {kind_of(content_of(subject)) for subject in subjects} or KINDS:
-                self._stored[kind].learn(connection, lesson.added, fixed, are_integers, progress)
+                self._stored[kind].learn(connection, before[kind], lesson.added, fixed, are_integers, progress)
         _report_conflicts(lesson)
         return lesson
 
     def restore(self, examples: Iterable[Example], settings: Mapping[Kind, str]) -> Lesson:
         """Replay exported examples, given each kind's settings as JSON. A kind that is new here adopts them."""
         exported = {kind: Settings.from_json(text) for kind, text in settings.items()}
+        taught = [(example.content, example.label, example.source) for example in examples]
         with self.database.writing() as connection:
-            lesson = example_table.add_examples(
-                connection, ((each.content, each.label, each.source) for each in examples)
-            )
-            for kind, stored in self._stored.items():
-                stored.restore(connection, lesson.added, exported.get(kind))
+            before = self._memories() if taught else {}
+            lesson = example_table.add_examples(connection, taught)
+            for kind, memory in before.items():
+                self._stored[kind].restore(connection, memory, lesson.added, exported.get(kind))
         _report_conflicts(lesson)
         return lesson
 
@@ -128,35 +133,37 @@ class KnowledgeBase:
         """Erase a label's examples, or one example by its id, with all that was learned from them. Returns how many."""
         if (label is None) == (example is None):
             raise WixkbError("Say what to forget: a label or an example, and not both.")
+        from wixkb.exchange.mentions import forget_mentions
         from wixkb.exchange.sparql.cache import forgetting
-        from wixkb.store.facts import following_examples
 
-        with forgetting(self.database) as connection, following_examples(connection):
+        with forgetting(self.database) as connection:
+            before, ids = self._memories(), example_table.listing(connection).keys()
             if example is None:
-                stored = example_table.find_label(connection, str(label))
-                count = example_table.delete_examples(connection, label=stored)
+                count = example_table.delete_label(connection, example_table.find_label(connection, str(label)))
             else:
-                stored = example_table.find_example(connection, example).label
-                count = example_table.delete_examples(connection, example_id=example)
-            is_gone = stored not in example_table.label_counts(connection)
-            self._replay(
-                connection, {stored}, lambda settings: settings.renaming(stored, None) if is_gone else settings
-            )
+                count = example_table.delete_example(connection, example)
+            left, labels = example_table.listing(connection).keys(), example_table.label_counts(connection).keys()
+            forget_mentions(connection, ids - left)
+            for kind, memory in before.items():
+                touched = memory.labels_holding(memory.members - left)
+                self._stored[kind].replay(connection, memory, touched, methodcaller("without_labels", touched - labels))
         return count
 
     def rename(self, label: Label, new_label: Label) -> None:
-        """Give a label another name. If that is taken, the two become one."""
-        from wixkb.store.facts import following_examples
+        """Give a label another name, in the facts about it too. If that is taken, the two become one."""
+        from wixkb.exchange.mentions import rename_mentions
 
-        with self.database.writing() as connection, following_examples(connection):
-            old = example_table.find_label(connection, str(label))
-            new = example_table.relabel(connection, old, str(new_label))
+        with self.database.writing() as connection:
+            before, old = self._memories(), example_table.find_label(connection, str(label))
+            new, new_ids = example_table.relabel(connection, old, str(new_label))
+            rename_mentions(connection, old, new, new_ids)
 
             def renamed(settings: Settings) -> Settings:
                 still_integers = settings.integer_labels and isinstance(new_label, int)
-                return replace(settings.renaming(old, new), integer_labels=still_integers)
+                return replace(settings.with_label_renamed(old, new), integer_labels=still_integers)
 
-            self._replay(connection, {old, new}, renamed)
+            for kind, memory in before.items():
+                self._stored[kind].replay(connection, memory, {old, new}, renamed)
 
     # Asking
 
@@ -173,7 +180,7 @@ class KnowledgeBase:
                 waiting.append(batch)
                 yield [content_of(subject) for subject in batch]
 
-        for answers in self._workers.map(_classify, {kind: self.memory(kind) for kind in KINDS}, jobs()):
+        for answers in self._workers.map(_classify, self._memories(), jobs()):
             for subject, answer in zip(waiting.pop(0), answers, strict=True):
                 is_photograph = isinstance(subject, Drawing) and subject.is_photograph
                 yield subject, answer.for_photograph() if is_photograph else answer
@@ -184,7 +191,7 @@ class KnowledgeBase:
         from wixkb.explaining import explain
 
         subject = one_subject(picture)
-        with self.database.reading() as connection:
+        with self._reading() as connection:
             rival = None if against is None else example_table.find_label(connection, str(against))
             return explain(_taught(self.memory(kind_of(content_of(subject)))), subject, self.example, rival)
 
@@ -193,20 +200,20 @@ class KnowledgeBase:
         """Return up to three labels that are most like this one, each with what tells the two apart."""
         from wixkb.explaining import rivals
 
-        with self.database.reading() as connection:
+        with self._reading() as connection:
             stored = example_table.find_label(connection, str(label))
             return rivals(self._memory_of(stored), stored, self.examples)
 
-    def retrieve(self, probe: Given, limit: int = 3, *, rules: RulesSource = None) -> list[Recollection]:
+    def retrieve(self, probe: Given, limit: int = 3, *, rules: RulesSource = None) -> list[LabelledReminding]:
         """Return the generalisations and examples that a picture or case is most like, by MAC/FAC, best first."""
         content = content_of(one_subject(probe))
-        with self.database.reading():
-            return recall(_taught(self.memory(kind_of(content))), content, self.example, limit, rules)
+        with self._reading():
+            return retrieve(_taught(self.memory(kind_of(content))), content, self.example, limit, rules)
 
     def encode(self, picture: Given) -> Case:
-        """Return the case that this knowledge base makes of a picture."""
+        """Return the case that this knowledge base makes of a picture, with all its levels."""
         subject = one_subject(picture)
-        return self.memory(kind_of(content_of(subject))).encode(content_of(subject), source_name(subject))
+        return self.memory(kind_of(content_of(subject))).describe(content_of(subject), source_name(subject)).whole()
 
     def see(self, picture: Picture) -> "SeenPage":
         """Recognise each drawing on a page, select the scene from them all, and revise their labels by it."""
@@ -270,24 +277,25 @@ class KnowledgeBase:
     def _exchange(self) -> "Exchange":
         from wixkb.exchange.gateway import Exchange
 
-        return Exchange(self.database, self.memory)
+        return Exchange(self.database, self._memories)
 
     # Looking inside
 
     def memory(self, kind: Kind = "drawing") -> Memory:
         """Return the settings and pools for drawings or for descriptions, as of the last write by anyone."""
-        with self.database.reading() as connection:
-            revision = self.database.revision
-            if kind not in self._current or self._current[kind][0] != revision:
-                self._current[kind] = revision, self._stored[kind].load(connection)
-            return self._current[kind][1]
+        return self._stored[kind].current()
 
     def pool(self, label: Label) -> GeneralizationPool:
         """Return a copy of a label's generalisations and outliers: those of its drawings, if it has any."""
-        with self.database.reading() as connection:
+        with self._reading() as connection:
             stored = example_table.find_label(connection, str(label))
             pool = self._memory_of(stored).pools[stored]
-        return GeneralizationPool(pool.threshold, items=pool.items)
+        return GeneralizationPool(pool.threshold, rules=pool.rules, items=pool.items)
+
+    def levels(self, item: Generalization) -> dict[str, Generalization]:
+        """Return an item of a pool at each level of description, such as `fragments`, `parts` and `strokes`."""
+        with self._reading():
+            return self.memory(self.example(item.members[0]).kind).levels_of(item, self.example)
 
     def examples(self, label: Label | None = None) -> list[Example]:
         """Return the examples, or one label's, in the order in which they were taught."""
@@ -306,7 +314,7 @@ class KnowledgeBase:
 
     def info(self) -> dict[str, Any]:
         """Return the counts and the chosen settings that `wixkb info --json` prints."""
-        with self.database.reading() as connection:
+        with self._reading() as connection:
             labels = example_table.label_counts(connection)
             memories = {kind: memory for kind in KINDS if (memory := self.memory(kind)).pools}
             scenes = self.scenes.count()
@@ -321,12 +329,21 @@ class KnowledgeBase:
             "settings": {kind: memory.settings.summary() for kind, memory in memories.items()},
         }
 
-    def _memory_of(self, label: str) -> Memory:
-        return next(memory for kind in KINDS if label in (memory := self.memory(kind)).pools)
+    def _memories(self) -> dict[Kind, Memory]:
+        return {kind: self.memory(kind) for kind in KINDS}
 
-    def _replay(self, connection: Connection, labels: set[str], change: Callable[[Settings], Settings]) -> None:
-        for stored in self._stored.values():
-            stored.replay(connection, labels, change)
+    @contextmanager
+    def _reading(self) -> Iterator[Connection]:
+        """Read the examples and the memories as of one moment."""
+        self._memories()  # If they must be rebuilt, they can be stored only outside a reading.
+        with self.database.reading() as connection:
+            yield connection
+
+    def _memory_of(self, label: str) -> Memory:
+        for memory in self._memories().values():
+            if label in memory.pools:
+                return memory
+        raise WixkbError(f"Every example of {label!r} is damaged. Teach them again, or forget the label.")
 
 
 def _classify(memories: Mapping[Kind, Memory], contents: Sequence[Content]) -> list[Answer]:

@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from sqlite3 import Connection
 from typing import NamedTuple
 
 import numpy as np
@@ -159,16 +160,20 @@ class SceneMemory:
     @contextmanager
     def _current(self) -> Iterator[Dictionary]:
         """Catch up on new sightings, and keep other threads away from the dictionary meanwhile."""
-        with self._database.reading() as connection:
-            last = stored.last_bookmark(connection)
-            if last != self._bookmark:
-                bookmark, self._bookmark = self._bookmark, None  # If this is interrupted, start again next time.
-                if bookmark is not None and stored.can_resume(connection, bookmark):
-                    self._dictionary.extend(stored.read_sightings(connection, bookmark.position))
-                else:
-                    self._dictionary = Dictionary(stored.read_sightings(connection))
-                self._bookmark = last
+        with self._database.turn:
+            with self._database.reading() as connection:
+                self._catch_up(connection)
             yield self._dictionary
+
+    def _catch_up(self, connection: Connection) -> None:
+        last = stored.last_bookmark(connection)
+        if last != self._bookmark:
+            bookmark, self._bookmark = self._bookmark, None  # If this is interrupted, start again next time.
+            if bookmark is not None and stored.can_resume(connection, bookmark):
+                self._dictionary.extend(stored.read_sightings(connection, bookmark.position))
+            else:
+                self._dictionary = Dictionary(stored.read_sightings(connection))
+            self._bookmark = last
 
 
 @contextmanager

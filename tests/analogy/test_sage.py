@@ -5,7 +5,7 @@ from tests.drawings import TWINS, examples
 from wixkb import GeneralizationPool, WixkbError, parse_case
 from wixkb.cases import format_term
 from wixkb.ink import to_drawing
-from wixkb.sketch.encoder import Encoder
+from wixkb.sketch.fragments.level import FragmentLevel
 
 
 def hunt(hunter, *more):
@@ -73,7 +73,7 @@ def test_an_unaligned_entity_is_not_confused_with_its_namesake():
 
 
 def test_sketches_generalise_to_skolem_fragments_with_frequencies():
-    cases = [Encoder().for_matching(to_drawing(each).ink) for each in examples({"b": TWINS["b"]}, 6)[0]]
+    cases = [FragmentLevel().view(to_drawing(each).ink).case for each in examples({"b": TWINS["b"]}, 6)[0]]
     pool = GeneralizationPool(0.6)
     for case in cases:
         pool.add(case)

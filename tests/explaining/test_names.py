@@ -5,12 +5,13 @@ import pytest
 from tests.explaining.drawings import draw, ring
 from wixkb.explaining.figures import figure_of
 from wixkb.ink import to_drawing
-from wixkb.sketch.encoder import Encoder
+from wixkb.learning.options import Options
+from wixkb.learning.recipes import recipe_for
 
 
 def figure(picture):
-    ink, encoder = to_drawing(picture).ink, Encoder()
-    return figure_of(ink, encoder, encoder.fragments(ink))
+    ink, recipe = to_drawing(picture).ink, recipe_for("drawing", Options())
+    return figure_of(ink, recipe, recipe.matched.view(ink))
 
 
 HOUSE = [[(20, 50), (60, 5), (100, 50), (100, 115), (20, 115), (20, 50), (100, 50)]]

@@ -113,7 +113,7 @@ def test_unsure_of_a_stranger_and_of_a_tie_but_not_of_a_plain_case():
 
 
 def test_leaving_a_case_out_of_a_whole_weighing_is_weighing_the_others():
-    recognizer = learned(*examples(TWINS, 1)).memory().recognizer
+    ridge = learned(*examples(TWINS, 1)).memory().recognizer.library.ridge
     everyone, wanted = np.arange(10)[None], np.random.default_rng(0).random((1, 10, 1))
-    whole = recognizer.scales.without(recognizer.scales.mix(everyone, wanted)[0, :, 0], np.array([9]))
-    assert whole == pytest.approx([*recognizer.scales.mix(everyone[:, :9], wanted[:, :9])[0, :, 0], 0], abs=1e-4)
+    whole = ridge.without(ridge.solve(everyone, wanted)[0, :, 0], np.array([9]))
+    assert whole == pytest.approx([*ridge.solve(everyone[:, :9], wanted[:, :9])[0, :, 0], 0], abs=1e-4)

@@ -16,10 +16,9 @@ from numba.core.caching import UserWideCacheLocator
 from PIL import Image
 
 from tests.drawings import PLAIN, examples
+from tests.processes import UNPRIVILEGED
 
 CHECKOUT = Path(__file__).resolve().parents[2]
-# Root ignores permissions, unless it gives up the right to.
-AS_A_USER = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] if os.geteuid() == 0 else []
 
 
 def output(*words, **options):
@@ -81,7 +80,7 @@ def test_the_installed_copy_learns_answers_and_serves(package, tmp_path, command
         name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "WIXKB", "NUMBA"))
     }
     elsewhere = {"cwd": tmp_path, "env": environment | {"XDG_CACHE_HOME": str(tmp_path / "cache")}}
-    python, wixkb = ([*AS_A_USER, package.parents[3] / "bin" / name] for name in ("python", "wixkb"))
+    python, wixkb = ([*UNPRIVILEGED, package.parents[3] / "bin" / name] for name in ("python", "wixkb"))
     before = files(package)
 
     where = "from wixkb.support.resources import *; print(*map(resource_folder, ('ontology', 'rules')), sep='\\n')"

@@ -13,9 +13,9 @@ from wixkb.sketch.parts import (
     MOST_PARTS,
     decompose,
     part_facts,
-    parts_case,
     select_attributes,
 )
+from wixkb.sketch.parts.level import PartLevel
 from wixkb.sketch.parts.measures import measure
 from wixkb.sketch.parts.segments import segment, smooth_outline
 from wixkb.support.errors import WixkbError
@@ -258,7 +258,7 @@ def test_area_size_is_a_share_of_the_whole():
 
 def test_an_unknown_attribute_is_refused():
     with pytest.raises(WixkbError, match=r"'colour'.*solidity"):
-        parts_case(ink(lines(FISH)), ["colour"])
+        PartLevel(("colour",)).view(ink(lines(FISH)))
 
 
 def test_segments_connect_via_their_closure_edge():
@@ -310,7 +310,7 @@ def test_any_ink_gives_a_bounded_case_of_declared_terms(closed_only):
         parts = decompose(np.pad(picture, 2), closed_only=closed_only)
         assert 1 <= len(parts.parts) <= MOST_PARTS
         assert np.isfinite([part.measures for part in parts.parts]).all()
-        case = parts_case(np.pad(picture, 2), ATTRIBUTES, closed_only=closed_only)
+        case = PartLevel(ATTRIBUTES, closed_only, strips_texture=False).view(np.pad(picture, 2)).case
         assert case.entities == tuple(part.name for part in parts.parts)
         assert all(predicate.name in ontology() for predicate in case.predicates)
 

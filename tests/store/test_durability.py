@@ -10,7 +10,7 @@ import pytest
 
 from tests.store.helpers import PICTURES, draw, exported_quads, values
 from wixkb import KnowledgeBase, WixkbError
-from wixkb.sketch.encoder import Encoder
+from wixkb.sketch.parts.level import PartLevel
 from wixkb.store.blobs import compressed, content_bytes
 
 # A forked child has the kernels loaded already, so that fifty of them are affordable.
@@ -24,8 +24,8 @@ def state(path):
     """Return every row that matters, after SQLite's own check of the file."""
     with closing(sqlite3.connect(path)) as connection:
         assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-        items = "(SELECT kind, label, position, size, content FROM items ORDER BY 1, 2, 3)"
-        tables = ("examples", "settings", "facts", "sightings", items)
+        items = "(SELECT kind, label, position, content FROM items ORDER BY 1, 2, 3)"
+        tables = ("examples", "documents", "facts", "sightings", items)
         return [connection.execute(f"SELECT * FROM {table}").fetchall() for table in tables]
 
 
@@ -99,9 +99,9 @@ def test_a_write_that_runs_out_of_space_leaves_the_state_before_or_after(taught_
 
 def test_a_failed_export_leaves_the_old_file(taught_file, tmp_path, writes):
     path = shutil.copy(taught_file, tmp_path / "kb.wixkb")
-    (tmp_path / "kb.nq").write_text("the last export")
+    (tmp_path / "kb.nq").write_text("# Made by wixkb")
     assert finish(start(path, writes["export"], 200_000)) == 3
-    assert (tmp_path / "kb.nq").read_text() == "the last export"
+    assert (tmp_path / "kb.nq").read_text() == "# Made by wixkb"
     assert {file.name for file in tmp_path.iterdir()} == {"kb.wixkb", "kb.nq"}
 
 
@@ -192,10 +192,10 @@ def test_forgetting_a_recent_lesson_keeps_the_index_from_before_it(taught, tmp_p
 
 
 def test_after_forgetting_only_what_it_touched_is_worked_out_again(taught, cache_folder, monkeypatch):
-    everything, parts, encoded = "SELECT * { GRAPH ?g { ?s ?p ?o } }", Encoder.parts, []
+    everything, parts, encoded = "SELECT * { GRAPH ?g { ?s ?p ?o } }", PartLevel.view, []
     taught.query("ASK {}")
     taught.forget(example=taught.examples("ring")[0].id)
-    monkeypatch.setattr(Encoder, "parts", lambda encoder, ink: encoded.append(ink) or parts(encoder, ink))
+    monkeypatch.setattr(PartLevel, "view", lambda level, ink, name: encoded.append(ink) or parts(level, ink, name))
     reloaded = set(taught.query(everything))
     assert len(encoded) <= len(taught.examples("ring"))
     shutil.rmtree(cache_folder)

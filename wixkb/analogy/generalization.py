@@ -24,7 +24,7 @@ class Generalization:
     members: tuple[str, ...]
     """The names of the examples, in the order in which they were assimilated."""
     case: Case
-    """What probes are matched with: every statement, or for sketches the typical attributes of each entity."""
+    """What probes are matched with: every statement, but of packed attributes only the typical."""
     counts: Counts
     """For each item of the case, how many members had a counterpart of it."""
     attribute_counts: Counts | None = None
@@ -58,12 +58,16 @@ class Generalization:
         if case.attributes is not None:
             scheme = case.attributes.scheme
             table = self._attribute_table()[:, : None if derived else scheme.stated]
-            for entity, column in np.argwhere(_survives(table, size, self.pruning)).tolist():
+            for entity, column in np.argwhere(survives(table, size, self.pruning)).tolist():
                 yield (scheme.names[column], case.entities[entity]), int(table[entity, column]) / size
 
-    def __str__(self) -> str:
+    def to_json(self) -> list[dict[str, str | float]]:
+        """Return the statements as text, the most probable first."""
         ranked = sorted(self.statements(), key=lambda statement: -statement[1])
-        return "\n".join(f"{probability:.2f}  {format_term(term)}" for term, probability in ranked)
+        return [{"statement": format_term(term), "probability": probability} for term, probability in ranked]
+
+    def __str__(self) -> str:
+        return "\n".join("{probability:.2f}  {statement}".format_map(each) for each in self.to_json())
 
     def assimilating(self, example: Case, pairs: NDArray[np.int32], pruning: float, name: str) -> "Generalization":
         """Return the generalisation that also holds `example`, given the (own item, example item) rows that align.
@@ -73,7 +77,7 @@ class Generalization:
         union = _Union(self)
         union.add(example, pairs)
         size = len(self.members) + 1
-        kept = _survives(np.array(union.counts), size, pruning)
+        kept = survives(np.array(union.counts), size, pruning)
         case, order = union.case(name, kept)
         counts = np.array(union.counts, np.min_scalar_type(size))[order]
         attribute_counts = None
@@ -91,12 +95,23 @@ class Generalization:
             )
         return Generalization((*self.members, example.name), case, counts, attribute_counts, pruning)
 
+    def support(self, member: Case, pairs: NDArray[np.int32]) -> NDArray[np.float64]:
+        """Return how probable each of a member's entities is here, given the (member's entity, own entity) pairs.
+
+        That is the share of members with a counterpart or, for an entity with packed attributes, their mean
+        probability at the skolem where that is highest.
+        """
+        if member.attributes is None or self.attribute_counts is None:
+            return np.bincount(pairs[:, 0], self.counts[pairs[:, 1]], len(member.entities)) / len(self.members)
+        facts = member.attributes.unpacked().astype(float)
+        return (facts @ self.attribute_counts.T).max(axis=1) / np.maximum(facts.sum(axis=1), 1) / len(self.members)
+
     def _attribute_table(self) -> Counts:
         assert self.case.attributes is not None
         return self.case.attributes.unpacked() if self.attribute_counts is None else self.attribute_counts
 
 
-def _survives(counts: NDArray[np.integer], size: int, pruning: float) -> NDArray[np.bool_]:
+def survives(counts: NDArray[np.integer], size: int, pruning: float) -> NDArray[np.bool_]:
     return counts >= max(1, pruning * size - 1e-9)
 
 
@@ -143,7 +158,7 @@ class _Union:
     def _add_entities(self, example: Case, partners: dict[int, int]) -> None:
         taken = set(self.items)
         skolems = (skolem for number in count(1) if (skolem := f"{SKOLEM}{number}") not in taken)
-        # A sketch's entities are merely numbered, so equal names mean nothing.
+        # Entities that are known by packed attributes are merely numbered, so equal names mean nothing.
         anonymous = example.attributes is not None
         if anonymous and self._is_new:
             self.items = [next(skolems) if isinstance(item, str) else item for item in self.items]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from wixkb.analogy.content_vectors import ContentIndex
 from wixkb.analogy.prolog.rules import Rules, RulesSource, load_rules
 from wixkb.analogy.sme.mapping import Mapping
 from wixkb.analogy.sme.matching import Alignment, align, match
-from wixkb.analogy.sme.quick import attribute_merge as flat
+from wixkb.analogy.sme.quick import attribute_merge
 from wixkb.cases import Case
 from wixkb.support.errors import WixkbError
 from wixkb.support.jit import jit
@@ -30,7 +31,7 @@ class Reminding:
     """The normalised score of the best mapping, from 0 to 1."""
     probe: Case = field(repr=False)
     pairs: NDArray[np.int32] = field(repr=False)
-    """That mapping's (case item, probe item) rows. For sketches it lists the entities, from which the rest follows."""
+    """That mapping's (case item, probe item) rows."""
     rules: Rules = field(repr=False)
 
     @cached_property
@@ -67,6 +68,11 @@ class CaseLibrary:
         self._cases[position] = case
         self._changed(position % len(self))
 
+    @property
+    def is_quick(self) -> bool:
+        """Whether the quick merge can match these cases under these rules, in microseconds and not milliseconds."""
+        return attribute_merge.honours(self.rules, self._vocabulary, self._vocabulary)
+
     def add(self, case: Case) -> None:
         self._cases.append(case)
         self._changed(len(self) - 1)
@@ -98,33 +104,55 @@ class CaseLibrary:
     def alignments(self, probe: Case, positions: Sequence[int]) -> list[Alignment]:
         """FAC: return the best mapping from each of these cases to the probe."""
         cases = [self._cases[position] for position in positions]
-        if not flat.are_flat([probe, *cases]):
+        vocabulary = attribute_merge.flat_vocabulary([probe, *cases])
+        if not (cases and attribute_merge.honours(self.rules, vocabulary, vocabulary)):
             return [align(case, probe, self.rules) for case in cases]
-        packed = flat.pack([probe, *cases], self.rules)
-        scores, partners = flat.merge(packed, packed, 1 + np.arange(len(cases))[None], keep_partners=True)
-        normalized = _normalized(scores[0], packed.self_scores[0] + packed.self_scores[1:])
-        return [
-            Alignment(score, ratio, np.column_stack([np.flatnonzero(row >= 0), row[row >= 0]]).astype(np.int32))
-            for score, ratio, row in zip(scores[0].tolist(), normalized.tolist(), partners[0], strict=True)
-        ]
+        packed = attribute_merge.pack([probe, *cases], self.rules)
+        scores, pairs = attribute_merge.mappings(packed)
+        normalized = _normalized(scores, packed.self_scores[0] + packed.self_scores[1:])
+        return [*map(Alignment, scores.tolist(), normalized.tolist(), pairs)]
 
     def similarities(self, probes: Sequence[Case], shortlists: NDArray[np.int64]) -> NDArray[np.float64]:
-        """FAC for a batch of flat probes, in a flat library: the normalised score with each case on each shortlist."""
-        packed, library = flat.pack(probes, self.rules), self._flat.cases
-        scores, _ = flat.merge(packed, library, shortlists)
-        return _normalized(scores, packed.self_scores[:, None] + library.self_scores[shortlists])
+        """FAC for a batch: each probe's normalised score with each case on its shortlist, and 0 for a -1 there."""
+        if attribute_merge.honours(self.rules, self._vocabulary, attribute_merge.flat_vocabulary(probes)):
+            packed, library = attribute_merge.pack(probes, self.rules), self._flat.cases
+            scores = attribute_merge.scores(packed, library, shortlists)
+            return _normalized(scores, packed.self_scores[:, None] + library.self_scores[shortlists])
+        similarities = np.zeros(shortlists.shape)
+        for row, rank in np.argwhere(shortlists >= 0).tolist():
+            similarities[row, rank] = align(
+                self._cases[shortlists[row, rank]], probes[row], self.rules
+            ).normalized_score
+        return similarities
 
     def mutual_similarities(self, groups: NDArray[np.int64]) -> NDArray[np.float64]:
-        """Return the normalised scores among the cases in each row of positions, in a flat library."""
-        return self._flat.among(groups)
+        """Return the normalised scores among the cases in each row of positions, as a symmetric matrix."""
+        if self.is_quick:
+            return self._flat.among(groups)
+        similarities, memo = np.ones((*groups.shape, groups.shape[1])), self._mutual_memo
+        for matrix, group in zip(similarities, groups.tolist(), strict=True):
+            for (i, low), (j, high) in combinations(sorted(enumerate(group), key=lambda place: place[1]), 2):
+                if (low, high) not in memo:
+                    memo[low, high] = align(self._cases[high], self._cases[low], self.rules).normalized_score
+                matrix[i, j] = matrix[j, i] = memo[low, high]
+        return similarities
 
     @cached_property
-    def _flat(self) -> flat.MutualSimilarities:
-        return flat.MutualSimilarities(flat.pack(self._cases, self.rules))
+    def _vocabulary(self) -> attribute_merge.FlatVocabulary | None:
+        return attribute_merge.flat_vocabulary(self._cases)
+
+    @cached_property
+    def _flat(self) -> attribute_merge.MutualSimilarities:
+        return attribute_merge.MutualSimilarities(attribute_merge.pack(self._cases, self.rules))
+
+    @cached_property
+    def _mutual_memo(self) -> dict[tuple[int, int], float]:
+        return {}
 
     def _changed(self, position: int) -> None:
         self._content.put(position, self._cases[position])
-        vars(self).pop("_flat", None)
+        for cached in ("_vocabulary", "_flat", "_mutual_memo"):
+            vars(self).pop(cached, None)
 
 
 def best_columns(scores: NDArray[np.float32], size: int) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
@@ -134,7 +162,7 @@ def best_columns(scores: NDArray[np.float32], size: int) -> tuple[NDArray[np.int
 
 
 def _normalized(scores: NDArray[np.float64], self_score_sums: NDArray[np.float64]) -> NDArray[np.float64]:
-    return 2 * scores / np.maximum(self_score_sums, np.finfo(float).tiny)
+    return np.minimum(2 * scores / np.maximum(self_score_sums, np.finfo(float).tiny), 1)
 
 
 @jit

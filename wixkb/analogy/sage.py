@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from wixkb.analogy.generalization import Generalization
 from wixkb.analogy.macfac import CaseLibrary
-from wixkb.analogy.prolog.rules import RulesSource
+from wixkb.analogy.prolog.rules import Rules, RulesSource
+from wixkb.analogy.sme.packed import own_pairs
 from wixkb.cases import AttributeScheme, Case
 from wixkb.support.errors import WixkbError
 
@@ -65,6 +66,10 @@ class GeneralizationPool:
         self._library = CaseLibrary((item.case for item in self.items), rules=rules)
 
     @property
+    def rules(self) -> Rules:
+        return self._library.rules
+
+    @property
     def generalizations(self) -> list[Generalization]:
         return [item for item in self.items if not item.is_outlier]
 
@@ -85,7 +90,8 @@ class GeneralizationPool:
             self._library.add(example)
             return Assimilation(self.items[-1], None, similarity)
         before = self.items[best.position]
-        merged = before.assimilating(example, best.pairs, self.pruning, f"generalization-{best.position + 1}")
+        pairs = own_pairs(best.pairs, before.case, example)
+        merged = before.assimilating(example, pairs, self.pruning, f"generalization-{best.position + 1}")
         self.items[best.position], self._library[best.position] = merged, merged.case
         return Assimilation(merged, before, similarity)
 

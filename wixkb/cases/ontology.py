@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 
 from pyoxigraph import Literal, NamedNode, Quad, parse
 
@@ -45,7 +46,7 @@ def ontology() -> Vocabulary:
                 commutative="CommutativePredicate" in types,
                 n_ary="VariableArityPredicate" in types,
                 ubiquitous="UbiquitousPredicate" in types,
-                parents=(*link["genls"], *link["genlPreds"]),
+                parents=tuple(sorted([*link["genls"], *link["genlPreds"]])),
             )
     vocabulary.update({member: Predicate(member, "attribute", 1, parents=(family,)) for member, family in _members()})
     return vocabulary
@@ -68,10 +69,19 @@ def ontology_triples() -> Iterator[Quad]:
         yield Quad(NamedNode(WIX + member), NamedNode(WIX + "genls"), NamedNode(WIX + family))
 
 
+def declarations(file: str) -> list[str]:
+    """Return what `ontology/FILE.ttl` declares, if there is one, without its comments and in a standard order."""
+    return sorted(str(quad) for quad in _files().get(file, ()) if quad.predicate.value != RDFS + "comment")
+
+
 @cache
-def _written() -> list[Quad]:
+def _files() -> dict[str, list[Quad]]:
     files = sorted(path for path in resource_folder("ontology").glob("*.ttl") if path.name != "shapes.ttl")
-    return [quad for path in files for quad in parse(path=path)]
+    return {path.stem: list(parse(path=path)) for path in files}
+
+
+def _written() -> Iterator[Quad]:
+    return chain.from_iterable(_files().values())
 
 
 @cache

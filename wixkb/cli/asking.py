@@ -19,6 +19,7 @@ from wixkb.cli.console import (
 )
 from wixkb.cli.options import ClosedOnly, Input, Inputs, PerClass, PresetName, Scheduler, Split, VocabularyFile
 from wixkb.support.errors import WixkbError
+from wixkb.support.outputs import require_replaceable
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
@@ -45,6 +46,8 @@ def classify(
     """
     if annotate and (len(inputs) > 1 or inputs[0].is_dir()):
         raise typer.BadParameter("--annotate needs a single picture.")
+    if annotate:
+        require_replaceable(annotate)
     from wixkb.inputs import read_subjects
     from wixkb.knowledge_base import KnowledgeBase
 
@@ -55,7 +58,7 @@ def classify(
                 failures += 1
                 say(record["error"])
             elif annotate and "box" in record:
-                captions.append((record["box"], f"{record['label']}{'?' * record['unsure']}"))
+                captions.append((record["box"], f"{record['label']}{'?' if record['unsure'] else ''}"))
             if not split:
                 record.pop("box", None)
             if as_json:

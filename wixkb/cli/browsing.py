@@ -59,6 +59,7 @@ def _choices(settings: dict[str, Any]) -> list[tuple[str, str]]:
         "keep_texture": lambda: "yes" if settings["keep_texture"] else "no",
         "attributes": lambda: ", ".join(settings["attributes"]),
         "threshold": lambda: f"{settings['threshold']:.3g}",
+        "rules": lambda: settings["rules"],
     }
     return [(name, meaning()) for name, meaning in meanings.items() if name in settings]
 
@@ -88,25 +89,23 @@ def generalizations(kb: KnowledgeBaseFile, label: Label, as_json: AsJson = False
 
     Example: wixkb generalizations stories.wixkb flow
     """
-    from wixkb.cases import format_term
     from wixkb.knowledge_base import KnowledgeBase
 
     with KnowledgeBase(kb, create=False) as base:
         pool, sources = base.pool(label), {example.id: example.source for example in base.examples(label)}
+        levels = {item: base.levels(item) for item in pool.generalizations}
     outliers = [item.members[0] for item in pool.items if item.is_outlier]
     if as_json:
         listed = [
-            {
-                "name": item.case.name,
-                "examples": item.members,
-                "skolems": item.skolems,
-                "statements": [{"statement": format_term(term), "probability": p} for term, p in item.statements()],
-            }
+            {"name": item.case.name, "examples": item.members, "skolems": item.skolems, "statements": item.to_json()}
+            | {"levels": {name: level.to_json() for name, level in levels[item].items()}}
             for item in pool.generalizations
         ]
         print_json({"generalizations": listed, "outliers": outliers})
         return
     for item in pool.generalizations:
         print(printable(f"{item.case.name}, of {', '.join(sources[member] for member in item.members)}"))
-        print(*(f"  {printable(line)}" for line in str(item).split("\n")), sep="\n", end="\n\n")
+        for name, level in levels[item].items():
+            heading = [f"As {name}:"] if len(levels[item]) > 1 else []
+            print(*(f"  {printable(line)}" for line in [*heading, *str(level).split("\n")]), sep="\n", end="\n\n")
     print(printable(f"Outliers: {', '.join(sources[member] for member in outliers) or 'none'}"))

@@ -10,12 +10,12 @@ from typing import Annotated, Any
 import typer
 
 from wixkb.support.errors import WixkbError
+from wixkb.support.outputs import replacing, require_replaceable
 from wixkb.support.progress import Progress, silent
 
 KnowledgeBaseFile = Annotated[Path, typer.Argument(metavar="KB", help="The knowledge base file.", show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
-_PAGE_START = b"<!doctype html>"
 _MOST_ROWS_TO_FOLD = 500
 _WIDEST_COLUMN = 100
 _CONTROL_CHARACTERS = {code: repr(chr(code))[1:-1] for code in (*range(32), *range(127, 160))}
@@ -41,22 +41,16 @@ def page_option(help: str) -> Any:
 
 
 def _checked_page(path: Path | None) -> Path | None:
-    """A page may replace an earlier page, but never a knowledge base, a drawing or any other file."""
-    if path is None:
-        return None
-    if path.is_dir() or not path.parent.is_dir():
-        raise WixkbError(f"No page can be written at {path}. Name a file in a folder that exists.")
-    is_taken = path.suffix.lower() == ".wixkb"
-    if path.is_file() and path.suffix.lower() not in (".html", ".htm"):
-        with path.open("rb") as file:
-            is_taken |= file.read(len(_PAGE_START)) not in (b"", _PAGE_START)
-    if is_taken:
-        raise WixkbError(f"{path} names another kind of file. Give the page a name that ends in .html.")
+    if path is not None:
+        require_replaceable(path, "page")
+        if path.suffix.lower() == ".wixkb":
+            raise WixkbError(f"{path} names another kind of file. Give the page a name that ends in .html.")
     return path
 
 
 def write_page(path: Path, html: str) -> None:
-    path.write_text(html, encoding="utf-8", errors="backslashreplace")
+    with replacing(path) as file:
+        file.write(html.encode(errors="backslashreplace"))
     say(f"Wrote {path}.")
 
 

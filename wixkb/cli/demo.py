@@ -14,6 +14,8 @@ from wixkb.cli.console import print_table, progress_bar
 from wixkb.support.errors import WixkbError
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from wixkb.ink import Drawing
     from wixkb.knowledge_base import KnowledgeBase
 
@@ -41,9 +43,9 @@ def demo(
     from wixkb.knowledge_base import KnowledgeBase
 
     taught, tested = _digits()
+    pictures = {folder / f"{drawing.label}.png": drawing for drawing in tested[::_TESTED]}
+    _require_room(folder / "digits.wixkb", pictures, taught)
     folder.mkdir(parents=True, exist_ok=True)
-    for drawing in tested[::_TESTED]:
-        Image.fromarray(255 - drawing.ink).save(folder / f"{drawing.label}.png")
     with KnowledgeBase(folder / "digits.wixkb") as kb:
         with progress_bar() as progress:
             kb.learn(taught, progress=progress)
@@ -51,6 +53,9 @@ def demo(
             result = evaluate(kb, tested, progress)
         print(f"Learned {_TAUGHT} examples of each handwritten digit (MNIST, by LeCun, Cortes and Burges).")
         print(f"Accuracy on {result.count:,} others: {result.accuracy:.1%}, in {time.perf_counter() - start:.1f} s.")
+        for path, drawing in pictures.items():
+            if not path.exists():
+                Image.fromarray(255 - drawing.ink).save(path)
         _tour(kb, folder / "9.png")
     command = "./run" if Path("run").is_file() and Path("wixkb").is_dir() else "wixkb"
     base, nine, page = (shlex.quote(str(folder / name)) for name in ("digits.wixkb", "9.png", "why.html"))
@@ -61,6 +66,20 @@ def demo(
         f"  {command} learn mine.wixkb FOLDER    # your own drawings, in a folder for each label",
         sep="\n",
     )
+
+
+def _require_room(base: Path, pictures: "Iterable[Path]", taught: "list[Drawing]") -> None:
+    """Refuse a folder in which the demo would touch a user's own files. One that it has filled before will do."""
+    from wixkb.knowledge_base import KnowledgeBase
+
+    taken = [path for path in pictures if path.exists()]
+    if base.exists():
+        with KnowledgeBase(base, create=False) as kb:
+            if {drawing.source for drawing in taught} <= {example.source for example in kb.examples()}:
+                return
+            taken += [base] if kb.examples() or kb.facts() or kb.scenes.count() else []
+    if taken:
+        raise WixkbError(f"{taken[-1]} is not the demo's own, so it stays as it is. Choose another --folder.")
 
 
 def _tour(kb: "KnowledgeBase", picture: Path) -> None:

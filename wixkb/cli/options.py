@@ -25,7 +25,10 @@ ClosedOnly = Annotated[
     bool | None,
     typer.Option("--closed-only/--all-edges", help="Make parts of closed edge-cycles only.", show_default=False),
 ]
-Attributes = Annotated[str | None, typer.Option(metavar="NAME,...", help="The attributes of parts to state, or all.")]
+Attributes = Annotated[
+    str | None,
+    typer.Option(metavar="NAME,...", help="The attributes of parts that the paper's preset matches, or all."),
+]
 VocabularyFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="A .vcb file. Default: one nearby, or a guess.")
 ]

@@ -56,18 +56,21 @@ def learn(
     attributes: Attributes = None,
     keep_texture: Annotated[bool | None, typer.Option(help="Texture tells labels apart.", show_default=False)] = None,
     closed_only: ClosedOnly = None,
+    rules: Annotated[
+        str | None, typer.Option(metavar="NAME|FILE", help="The alignment rules to learn and answer by.")
+    ] = None,
     scheduler: Scheduler = None,
 ) -> None:
     """Teach labelled drawings or descriptions.
 
     A file takes the name of its folder as its label. Either all of the inputs are stored, or none. The options from
-    --preset to --closed-only overrule what the knowledge base would choose, and are remembered.
+    --preset to --rules overrule what the knowledge base would choose, and are remembered.
 
     Example: wixkb learn shapes.wixkb drawings/
     """
     from wixkb.inputs import labels_for, read_subjects
     from wixkb.knowledge_base import KnowledgeBase
-    from wixkb.learning.settings import Options
+    from wixkb.learning.options import Options
 
     options: dict[str, Any] = {
         "preset": preset and preset.value,
@@ -79,6 +82,7 @@ def learn(
         "attributes": attribute_names(attributes),
         "keep_texture": keep_texture,
         "closed_only": closed_only,
+        "rules": rules,
     }
     Options(**options)  # Refuses a bad one before the inputs are read, and before the file is made.
     with progress_bar() as progress:
@@ -137,7 +141,7 @@ def rename(
     label: Label,
     new_label: Annotated[str, typer.Argument(metavar="NEW_LABEL", help="Its new name.")],
 ) -> None:
-    """Give a label another name. If that is taken, the two become one.
+    """Give a label another name, in the facts about it too. If that is taken, the two become one.
 
     Example: wixkb rename shapes.wixkb box square
     """

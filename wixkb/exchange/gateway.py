@@ -1,40 +1,48 @@
 """A knowledge base's open side: queries, exports, imports and single facts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from sqlite3 import Connection
+from sqlite3 import Connection, DatabaseError
 
-from wixkb.cases import Case, format_term, parse_case
+from wixkb.cases import Case, format_term, parse_case, stated_facts
 from wixkb.cases.rdf.nodes import Node, node_term
 from wixkb.cases.syntax.descriptions import VocabularySource
 from wixkb.cases.syntax.krf import matchable, parse_sentence
 from wixkb.exchange.files import exporting
-from wixkb.exchange.sparql.index import QueryIndex, Scope
+from wixkb.exchange.sparql.cache import forgetting, stored_sources
+from wixkb.exchange.sparql.index import Contents, QueryIndex, Scope
 from wixkb.exchange.sparql.queries import Queries
 from wixkb.exchange.view import dataset
-from wixkb.exchange.view.example_graphs import TaughtGraphs
+from wixkb.exchange.view.example_graphs import ExampleGraphs
 from wixkb.exchange.view.graphs import Graph
-from wixkb.learning.example import KINDS, Kind
+from wixkb.exchange.view.names import EXPORT
+from wixkb.exchange.view.records import version_triples
+from wixkb.learning.example import Kind
 from wixkb.learning.memory import Memory
 from wixkb.store import facts
 from wixkb.store.database import Database
+from wixkb.store.examples import find_example, listing, read_examples
+from wixkb.support.cluster import Workers
 from wixkb.support.errors import WixkbError, did_you_mean
 from wixkb.support.progress import Progress
 
+Memories = dict[Kind, Memory]
+
 
 class Exchange:
-    """The RDF view of a database, whose pools `memory(kind)` returns."""
+    """The RDF view of a database, whose pools `memories()` returns."""
 
-    def __init__(self, database: Database, memory: Callable[[Kind], Memory]) -> None:
-        self._database, self._memory = database, memory
-        self.queries = Queries(QueryIndex(database, self._queried_graphs))
+    def __init__(self, database: Database, memories: Callable[[], Memories]) -> None:
+        self._database, self._memories = database, memories
+        self.queries = Queries(QueryIndex(database, self._indexed))
 
     def export(self, path: Path, microtheory: str | None, progress: Progress) -> None:
         exporting.check_destination(path, self._database.path)
-        with self._database.reading() as connection:
-            graphs = dataset.fact_graphs(connection)
+        with self._frozen() as (copy, memories), copy.writing() as connection:
+            graphs = dataset.fact_graphs(facts.by_microtheory(connection))
             if microtheory is None:
-                graphs += dataset.scene_graphs(connection) + self._taught(connection, fragments=True, for_export=True)
+                graphs += _own_graphs(connection, memories)
             else:
                 wanted = _find(connection, microtheory)
                 graphs = [graph for graph in graphs if graph.name == wanted]
@@ -45,15 +53,15 @@ class Exchange:
             wanted = None if microtheory is None else _find(connection, microtheory)
             stored = facts.by_microtheory(connection)
         return [
-            (_name(graph), format_term(facts.as_sentence(fact)))
+            (_name(graph), format_term(stated_facts.as_sentence(fact)))
             for graph, rows in stored.items()
             if wanted in (None, graph)
             for fact in rows
         ]
 
     def retract(self, text: str, microtheory: str | None) -> None:
-        fact = facts.from_sentence(parse_sentence(text))
-        with self._database.writing() as connection:
+        fact = stated_facts.from_sentence(parse_sentence(text))
+        with forgetting(self._database) as connection:
             if not facts.retract(connection, fact, None if microtheory is None else _find(connection, microtheory)):
                 where = "This knowledge base" if microtheory is None else microtheory
                 raise WixkbError(f"{where} has no stated fact {text[:80]}. List its facts with `wixkb fact list`.")
@@ -61,19 +69,41 @@ class Exchange:
     def microtheory(self, name: str, vocabulary: VocabularySource) -> Case:
         with self._database.reading() as connection:
             graph = _find(connection, name)
-            rows = facts.by_microtheory(connection)[graph]
-        return parse_case(matchable(facts.as_terms(rows)), vocabulary, name=_name(graph))
+            rows = facts.by_microtheory(connection).get(graph, [])
+        return parse_case(matchable(stated_facts.as_terms(rows)), vocabulary, name=_name(graph))
 
-    def _taught(self, connection: Connection, *, fragments: bool, for_export: bool) -> list[Graph]:
-        views = [
-            TaughtGraphs(connection, self._memory(kind), fragments=fragments, for_export=for_export) for kind in KINDS
-        ]
-        return [graph for each in views for graph in each.graphs()]
+    @contextmanager
+    def _frozen(self) -> Iterator[tuple[Database, Memories]]:
+        """Give a copy of the database with its memories, so that slow work on them holds up no writer."""
+        self._memories()  # If they must be rebuilt, they can be stored only outside a reading.
+        with self._database.reading():
+            copy, memories = self._database.copy(), self._memories()
+        with closing(copy):
+            yield copy, memories
 
-    def _queried_graphs(self, scope: Scope) -> list[Graph]:
-        with self._database.reading() as connection:
-            taught = self._taught(connection, fragments=scope.fragments, for_export=False)
-            return dataset.queried_graphs(connection, taught, infer=scope.infer)
+    @contextmanager
+    def _indexed(self, scope: Scope) -> Iterator[Contents]:
+        with self._frozen() as (copy, memories), copy.reading() as connection:
+
+            def graphs() -> list[Graph]:
+                views = (ExampleGraphs(connection, each, bulky=scope.fragments) for each in memories.values())
+                taught = [graph for each in views for graph in each.graphs()]
+                return dataset.queried_graphs(connection, taught, infer=scope.infer)
+
+            yield Contents(copy.revision, stored_sources(connection), graphs)
+
+
+def _own_graphs(connection: Connection, memories: Memories) -> list[Graph]:
+    """Return the graphs of a private copy's scenes and examples, leaving out any example that is damaged."""
+    with suppress(DatabaseError):
+        connection.execute("REINDEX examples")  # So that a damaged index hides none.
+    whole, graphs = {example.id for example in read_examples(connection)}, dataset.scene_graphs(connection)
+    for kind, memory in memories.items():
+        if labels := memory.labels_holding(memory.members - whole):
+            left = (find_example(connection, each) for each in listing(connection) if each in whole)
+            memory = memory.with_labels_replayed(labels, (each for each in left if each.kind == kind), Workers())
+        graphs += ExampleGraphs(connection, memory, bulky=True, for_export=True).graphs()
+    return [dataset.graph_of_triples(EXPORT, "", version_triples), *graphs] if graphs else []
 
 
 def _name(graph: Node) -> str:
@@ -82,7 +112,7 @@ def _name(graph: Node) -> str:
 
 def _find(connection: Connection, microtheory: str) -> Node:
     known = facts.microtheories(connection)
-    if (graph := facts.microtheory_node(microtheory)) in known:
+    if (graph := stated_facts.microtheory_node(microtheory)) in known:
         return graph
     advice = did_you_mean(microtheory, list(map(_name, known)), "List its facts with `wixkb fact list`.")
     raise WixkbError(f"This knowledge base has no facts in a microtheory {microtheory!r}. {advice}")

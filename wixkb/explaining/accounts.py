@@ -15,12 +15,12 @@ from wixkb.analogy.prolog.rules import Rules
 from wixkb.analogy.prolog.worker import atom
 from wixkb.analogy.sme.mapping import Mapping
 from wixkb.analogy.sme.matching import check_mapping
+from wixkb.analogy.sme.worths import attribute_overlaps
 from wixkb.cases import Case, Term
-from wixkb.explaining.attribution import likenesses
 from wixkb.explaining.figures import Figure
-from wixkb.explaining.findings import Correspondence, Difference, Share
+from wixkb.explaining.findings import Correspondence, Difference, WeighedReminding
 from wixkb.explaining.svg import Panel, pair_svg
-from wixkb.sketch.strokes.naming import phrase, with_article
+from wixkb.sketch.naming import phrase, with_article
 
 BOTH_HAVE = "Both have "
 
@@ -36,16 +36,15 @@ class Match:
 
     @cached_property
     def mapping(self) -> Mapping:
-        """These pairs as Prolog checks and scores them. Those of fragments list only entities."""
-        is_packed = self.probe.attributes is not None
-        return check_mapping(self.base, self.probe, self.pairs.tolist(), rules=self.rules, complete=is_packed)
+        """These pairs, with every attribute that they imply, as Prolog checks and scores them."""
+        return check_mapping(self.base, self.probe, self.pairs.tolist(), rules=self.rules, complete=False)
 
 
 @dataclass(frozen=True, eq=False)
 class Account:
     """How the input compares with one reminding."""
 
-    reminding: Share
+    reminding: WeighedReminding
     correspondences: list[Correspondence]
     differences: list[Difference]
     match: Match = field(repr=False)
@@ -96,12 +95,11 @@ class Account:
 
 
 def account_in_parts(
-    reminding: Share, match: Match, figure: Figure, remembered: Figure, highlighted: int | None
+    reminding: WeighedReminding, match: Match, figure: Figure, remembered: Figure, highlighted: int | None
 ) -> Account:
     """Have `rules/account.pl` derive the account of a mapping between two drawings."""
     pairs = match.pairs[match.pairs[:, 0] < len(match.base.entities)]
-    is_packed = match.probe.attributes is not None
-    alike = likenesses(match.base, match.probe, pairs, match.rules) if is_packed else np.ones(len(pairs))
+    alike = attribute_overlaps(match.base, match.probe, pairs, match.rules)
     mapping = ",".join(f"pair({base},{target},{each:.4f})" for (base, target), each in zip(pairs, alike, strict=True))
     findings = match.rules.table().ask(f"account({_as_prolog(remembered)},{_as_prolog(figure)},[{mapping}])")
     likeness = dict(zip(pairs[:, 1].tolist(), alike.tolist(), strict=True))
@@ -113,7 +111,7 @@ def account_in_parts(
             theirs, ours, traits, make, close = found
             grounds = [
                 f"{match.base.entities[base]} corresponds to {match.probe.entities[target]}"
-                + (f": they share {likeness[target]:.0%} of their facts." if is_packed else ".")
+                + (f": they share {likeness[target]:.0%} of their facts." if likeness[target] < 1 else ".")
                 for _, base, target in close
             ]
             shared = {family: word for _, family, word in traits}
@@ -129,7 +127,7 @@ def account_in_parts(
     return Account(reminding, correspondences, differences, match, (figure, remembered), highlighted)
 
 
-def account_in_facts(reminding: Share, match: Match, item: Generalization) -> Account:
+def account_in_facts(reminding: WeighedReminding, match: Match, item: Generalization) -> Account:
     """Give the account of a mapping between two descriptions, from Prolog's own inferences."""
     mapping, probe = match.mapping, match.probe
     holders: dict[str, list[tuple[str, str]]] = {target: [] for _, target in mapping.entities}

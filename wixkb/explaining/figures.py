@@ -11,16 +11,18 @@ from numpy.typing import NDArray
 
 from wixkb.analogy.generalization import Generalization
 from wixkb.analogy.macfac import CaseLibrary
-from wixkb.analogy.prolog.rules import load_rules
-from wixkb.analogy.sme.quick.attribute_merge import shared_attribute_worth
+from wixkb.analogy.prolog.rules import Rules
+from wixkb.analogy.sme.packed import shared_attribute_worth
 from wixkb.cases import Case
+from wixkb.cases.level import View
 from wixkb.ink import STROKE_LEVEL, Ink
 from wixkb.learning.example import Example
-from wixkb.sketch.encoder import Encoder, Fragments
+from wixkb.learning.recipes import Recipe
+from wixkb.learning.settings import Settings
 from wixkb.sketch.fragments.variations import AS_DRAWN, Variation
-from wixkb.sketch.parts import Decomposition
-from wixkb.sketch.strokes.elements import Element, Line, find_elements, length
-from wixkb.sketch.strokes.naming import Traits, group_name, listed, names, traits_of
+from wixkb.sketch.geometry.lines import Element, Line, corners_of, length, nearest_of
+from wixkb.sketch.level import SketchView
+from wixkb.sketch.naming import Traits, element_names, group_name, listed, traits_of_all
 
 _LARGEST_SHARE = 0.4
 """A part with more of the ink than this is cut into sections, since to name it would hardly point anywhere."""
@@ -33,7 +35,7 @@ Numbers = NDArray[np.int64]
 Matrix = NDArray[np.float64]
 
 
-class Part(NamedTuple):
+class NamedElement(NamedTuple):
     name: str
     traits: Traits
 
@@ -53,7 +55,7 @@ class Figure:
 
     ink: Ink
     turn: Matrix
-    parts: list[Part]
+    parts: list[NamedElement]
     sections: list[Section]
     owners: Numbers
     """For each entity of the case, the section that it lies on, or -1."""
@@ -76,7 +78,7 @@ class Figure:
             return self.parts[parts[0]].name
         points, sections = self._points
         traits = [self.parts[part].traits for part in parts]
-        return group_name(traits, points[np.isin(sections, self.of(parts))], _corners(points))
+        return group_name(traits, points[np.isin(sections, self.of(parts))], corners_of(points))
 
     @cached_property
     def touching(self) -> list[list[int]]:
@@ -97,8 +99,7 @@ class Figure:
 
     def sections_at(self, places: Line) -> Numbers:
         """Return the section that is nearest to each (x, y) of the ink."""
-        points, sections = self._points
-        return sections[((points**2).sum(axis=1) - 2 * places @ self.turn.T @ points.T).argmin(axis=1)]
+        return nearest_of([np.concatenate(section.lines) for section in self.sections], places @ self.turn.T)
 
     @cached_property
     def silhouette(self) -> list[Line]:
@@ -112,7 +113,7 @@ class Figure:
         if degrees % 90 == 0:
             variation = Variation(mirrored, degrees // 90 % 4)
             return "" if variation == AS_DRAWN else str(variation)
-        return f"{'mirrored and ' * mirrored}turned {abs(degrees)}° {'anti' * (degrees < 0)}clockwise"
+        return f"{'mirrored and ' if mirrored else ''}turned {abs(degrees)}° {'anti' if degrees < 0 else ''}clockwise"
 
     @cached_property
     def _points(self) -> tuple[Line, Numbers]:
@@ -120,46 +121,49 @@ class Figure:
         return np.concatenate(points), np.repeat(np.arange(len(points)), [*map(len, points)])
 
 
-def figure_of(ink: Ink, encoder: Encoder, fragments: Fragments | None, turn: Matrix | None = None) -> Figure:
-    """Name the parts of a drawing, as it looks after `turn`. With no fragments, they are the paper's parts."""
+def figure_of(ink: Ink, recipe: Recipe, matched: View, turn: Matrix | None = None) -> Figure:
+    """Name the parts of a drawing as it looks after `turn`, and find which the entities of its matched view lie on."""
+    assert recipe.drawn is not None and isinstance(matched, SketchView)
     turn = np.eye(2) if turn is None else turn
-    if fragments is None:
-        shapes = [*_paper_shapes(encoder.parts(ink))]
-        parts = _parts(shapes)
-        sections = [Section("", number, shape.lines) for number, shape in enumerate(shapes)]
-        return Figure(ink, turn, parts, sections, np.arange(len(parts)))
-    shapes = [
-        Element(kind, [line @ turn.T for line in lines], extent @ turn.T)
-        for kind, lines, extent in find_elements(encoder.as_matched(ink))
+    drawn = matched if recipe.drawn == recipe.matched else recipe.drawn.view(ink)
+    elements = [
+        Element(kind, [line @ turn.T for line in lines], extent @ turn.T) for kind, lines, extent in drawn.elements
     ]
-    parts, lengths = _parts(shapes), [sum(map(length, shape.lines)) for shape in shapes]
+    traits = traits_of_all(elements)
+    parts = [*map(NamedElement, element_names(elements, traits), traits)]
+    if drawn is matched:  # An entity that is itself matched cannot be cut.
+        whole = [Section("", number, element.lines) for number, element in enumerate(elements)]
+        return Figure(ink, turn, parts, whole, np.arange(len(parts)))
+    lengths = [sum(map(length, element.lines)) for element in elements]
     sections = [
         Section(stretch, number, lines)
-        for number, (shape, run) in enumerate(zip(shapes, lengths, strict=True))
-        for stretch, lines in (_divided(shape) if run > _LARGEST_SHARE * sum(lengths) else [("", shape.lines)])
+        for number, (element, run) in enumerate(zip(elements, lengths, strict=True))
+        for stretch, lines in (_divided(element) if run > _LARGEST_SHARE * sum(lengths) else [("", element.lines)])
     ]
     figure = Figure(ink, turn, parts, sections, np.empty(0, np.int64))
-    return replace(figure, owners=figure.sections_at(fragments.places))
+    return replace(figure, owners=figure.sections_at(matched.places))
 
 
 def figure_of_item(
     item: Generalization,
-    encoder: Encoder,
+    settings: Settings,
     find_example: Callable[[str], Example],
     variation: Variation = AS_DRAWN,
-    facing: Fragments | None = None,
+    facing: View | None = None,
 ) -> Figure:
     """Show an outlier as itself and a generalisation by a typical member, turned as it was to match `facing`."""
     inks = member_inks(item, find_example, _MEMBERS_TRIED)
-    cases = [encoder.for_matching(ink) for ink in inks]
-    alignments = CaseLibrary(cases).alignments(item.case, range(len(cases)))
+    views = [settings.recipe.matched.view(ink) for ink in inks]
+    library = CaseLibrary((view.case for view in views), rules=settings.rules)
+    alignments = library.alignments(item.case, range(len(views)))
     typical = max(range(len(inks)), key=lambda member: alignments[member].normalized_score)
-    fragments = None if encoder.preset == "paper" else encoder.fragments(inks[typical])
-    turn = np.array([variation.of_point(1, 0), variation.of_point(0, 1)], float).T
-    if fragments is not None and facing is not None and encoder.pose == "evened":
-        turn = _rotation(facing) @ turn @ _rotation(fragments).T
-    figure = figure_of(inks[typical], encoder, fragments, turn)
-    return figure if item.is_outlier else _generalized(figure, item, cases[typical], alignments[typical].pairs)
+    view, turn = views[typical], np.array([variation.of_point(1, 0), variation.of_point(0, 1)], float).T
+    if isinstance(facing, SketchView) and isinstance(view, SketchView):
+        turn = facing.rotation @ turn @ view.rotation.T
+    figure = figure_of(inks[typical], settings.recipe, view, turn)
+    return (
+        figure if item.is_outlier else _generalized(figure, item, view.case, alignments[typical].pairs, settings.rules)
+    )
 
 
 def silhouette(ink: Ink) -> list[Line]:
@@ -177,56 +181,25 @@ def member_inks(item: Generalization, find_example: Callable[[str], Example], mo
     return [content for content in contents if not isinstance(content, Case)]
 
 
-def _generalized(figure: Figure, item: Generalization, member: Case, pairs: NDArray[np.int32]) -> Figure:
+def _generalized(figure: Figure, item: Generalization, member: Case, pairs: NDArray[np.int32], rules: Rules) -> Figure:
     """Carry a member's figure over to the generalisation's entities, and say how probable each section is."""
-    entities, size = len(item.case.entities), len(item.members)
-    ours, theirs = pairs[pairs[:, 0] < len(member.entities)].T
-    probabilities = np.zeros(len(member.entities))
-    if member.attributes is None or item.attribute_counts is None:
-        owners = np.full(entities, -1)
-        owners[theirs] = figure.owners[ours]
-        probabilities[ours] = item.counts[theirs] / size
-    else:
-        # The last pairs of a one-to-one mapping are leftovers, so each skolem is placed by its likest fragment.
-        worths = shared_attribute_worth(item.case, member, load_rules())
-        owners = np.where(worths.any(axis=1), figure.owners[worths.argmax(axis=1)], -1)
-        facts = member.attributes.unpacked().astype(float)
-        probabilities = (facts @ item.attribute_counts.T).max(axis=1) / np.maximum(facts.sum(axis=1), 1) / size
-    totals, counts = (np.bincount(figure.owners, each, len(figure.sections)) for each in (probabilities, None))
-    return replace(figure, owners=owners, probabilities=np.where(counts, totals / np.maximum(counts, 1), 1 / size))
+    pairs = pairs[pairs[:, 0] < len(member.entities)]
+    # The last pairs of a one-to-one mapping are leftovers, so shared attributes place a skolem before its partner does.
+    worths = shared_attribute_worth(item.case, member, rules)
+    worths[pairs[:, 1], pairs[:, 0]] += np.finfo(np.float32).tiny
+    owners = np.where(worths.any(axis=1), figure.owners[worths.argmax(axis=1)], -1)
+    support, sections = item.support(member, pairs), len(figure.sections)
+    totals, counts = (np.bincount(figure.owners, each, sections) for each in (support, None))
+    probabilities = np.where(counts, totals / np.maximum(counts, 1), 1 / len(item.members))
+    return replace(figure, owners=owners, probabilities=probabilities)
 
 
-def _rotation(fragments: Fragments) -> Matrix:
-    """How the encoder's page lies on the ink: it is turned only where the long axis was laid level."""
-    cos, sin = fragments.page.frame[:, 0] / np.hypot(*fragments.page.frame[:, 0])
-    return np.array([[cos, -sin], [sin, cos]])
-
-
-def _paper_shapes(decomposition: Decomposition) -> Iterator[Element]:
-    wholes = {cycle.name: "a hole" if cycle.kind == "hole" else "the outline" for cycle in decomposition.cycles}
-    for part in decomposition.parts:
-        rim = np.r_[part.polygon, part.polygon[:1]]
-        yield Element(f"piece of {wholes[str(part.parent)]}" if part.kind == "segment" else part.kind, [rim], rim)
-
-
-def _parts(shapes: Sequence[Element]) -> list[Part]:
-    if not shapes:
-        return []
-    corners = _corners(np.concatenate([shape.extent for shape in shapes]))
-    traits = [traits_of(shape, corners) for shape in shapes]
-    return [*map(Part, names(traits, shapes), traits)]
-
-
-def _corners(points: Line) -> Line:
-    return np.array([points.min(axis=0), points.max(axis=0)])
-
-
-def _divided(shape: Element) -> Iterator[tuple[str, list[Line]]]:
+def _divided(element: Element) -> Iterator[tuple[str, list[Line]]]:
     """Cut a stroke into thirds, and a loop or filled shape into four sides. A mere stub of a side joins the next."""
-    if shape.kind in ("dot", "group of marks") or len(shape.extent) < 7:
-        yield "", shape.lines
-    elif shape.kind == "stroke":
-        line, third = shape.extent, round((len(shape.extent) - 1) / 3)
+    if element.kind in ("dot", "group of marks") or len(element.extent) < 7:
+        yield "", element.lines
+    elif element.kind == "stroke":
+        line, third = element.extent, round((len(element.extent) - 1) / 3)
         axis = int(np.abs(line[-1] - line[0]).argmax())
         line = line if line[0, axis] < line[-1, axis] else line[::-1]
         first, last = (("left", "right"), ("upper", "lower"))[axis]
@@ -234,15 +207,15 @@ def _divided(shape: Element) -> Iterator[tuple[str, list[Line]]]:
         yield "the middle", [line[third:-third]]
         yield f"the {last} end", [line[-third - 1 :]]
     else:
-        low, sides = shape.extent.min(axis=0), np.maximum(np.ptp(shape.extent, axis=0), 1)
+        low, sides = element.extent.min(axis=0), np.maximum(np.ptp(element.extent, axis=0), 1)
         runs: dict[int, list[Line]] = {}
-        for line in shape.lines:
+        for line in element.lines:
             x, y = ((line - low) / sides - 0.5).T
             side = np.round(np.arctan2(y, x) / (np.pi / 2)).astype(int) % 4
             starts = np.flatnonzero(np.diff(side, prepend=-1))
             for start, stop in zip(starts, [*starts[1:], len(line)], strict=True):
                 runs.setdefault(side[start], []).append(line[start : stop + 1])
-        least = _SLIGHTEST_SIDE * sum(map(length, shape.lines))
+        least = _SLIGHTEST_SIDE * sum(map(length, element.lines))
         for slight in [side for side, lines in runs.items() if sum(map(length, lines)) < least]:
             lines = runs.pop(slight)
             runs[min(runs, key=lambda side: (side - slight) % 2 == 0)] += lines

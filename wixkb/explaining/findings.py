@@ -31,7 +31,7 @@ class Decisive(NamedTuple):
         return {name: getattr(self, name) for name in ("part", "lead", "lead_without", "label_without")}
 
 
-class Share(NamedTuple):
+class WeighedReminding(NamedTuple):
     """A reminding, and what it added to its label's score."""
 
     label: Label

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from wixkb.explaining.accounts import Account
-from wixkb.explaining.findings import Contribution, Decisive, Share
+from wixkb.explaining.findings import Contribution, Decisive, WeighedReminding
 from wixkb.learning.answer import Answer
 from wixkb.learning.labels import Label
 
@@ -14,7 +14,7 @@ class Standing(NamedTuple):
 
     label: Label
     score: float
-    remindings: list[Share]
+    remindings: list[WeighedReminding]
     """From the largest share down. A negative share corrects for what the others overstate."""
     account: Account
     """The comparison with the closer of the first two or, if there are none, with the label's likest item."""

@@ -9,12 +9,11 @@ from numpy.typing import NDArray
 
 from wixkb.analogy.macfac import best_columns
 from wixkb.cases import Case
-from wixkb.explaining.figures import figure_of
 from wixkb.learning.example import Example
 from wixkb.learning.labels import Label
 from wixkb.learning.memory import Memory
 from wixkb.learning.sampling import spread_sample
-from wixkb.sketch.strokes.naming import phrase, with_article
+from wixkb.sketch.naming import phrase, traits_of_all, with_article
 
 _EXAMPLES_COMPARED = 20
 _CANDIDATES = 20
@@ -50,7 +49,7 @@ def rivals(memory: Memory, label: str, examples_of: Callable[[str], Sequence[Exa
             [each for each in examples_of(name) if each.kind == memory.settings.kind], _EXAMPLES_COMPARED
         )
 
-    sample, labels = sample_of(label), memory.recognizer.labels
+    sample, labels = sample_of(label), memory.recognizer.library.labels
     likeness, ours = _likeness_to_others(memory, labels.index(label), sample), _shares(memory, sample)
     return [
         Rival(memory.labels[rival], float(likeness[rival]), _contrasts(ours, _shares(memory, sample_of(labels[rival]))))
@@ -61,13 +60,13 @@ def rivals(memory: Memory, label: str, examples_of: Callable[[str], Sequence[Exa
 
 def _likeness_to_others(memory: Memory, own: int, sample: Sequence[Example]) -> NDArray[np.float64]:
     """Call the labels whose items MAC scores best, and run FAC on each one's best item for each example."""
-    recognizer, probes = memory.recognizer, memory.settings.cases_of(sample)
-    calls, likeness = recognizer.library.content_scores(probes), np.zeros(len(recognizer.labels))
-    starts = np.flatnonzero(np.diff(recognizer.label_numbers, prepend=-1))
+    library, probes = memory.recognizer.library, memory.settings.cases_of(sample)
+    calls, likeness = library.cases.content_scores(probes), np.zeros(len(library.labels))
+    starts = np.flatnonzero(np.diff(library.label_numbers, prepend=-1))
     by_label = np.maximum.reduceat(calls, starts, axis=1).mean(axis=0)
     for rival in set(best_columns(by_label[None], _CANDIDATES)[0][0].tolist()) - {own}:
-        best = np.where(recognizer.label_numbers == rival, calls, -1).argmax(axis=1).tolist()
-        found = (recognizer.library.alignments(probe, [entry])[0] for probe, entry in zip(probes, best, strict=True))
+        best = np.where(library.label_numbers == rival, calls, -1).argmax(axis=1).tolist()
+        found = (library.cases.alignments(probe, [entry])[0] for probe, entry in zip(probes, best, strict=True))
         likeness[rival] = np.mean([alignment.normalized_score for alignment in found])
     return likeness
 
@@ -75,14 +74,14 @@ def _likeness_to_others(memory: Memory, own: int, sample: Sequence[Example]) -> 
 def _shares(memory: Memory, sample: Sequence[Example]) -> dict[tuple[str, str], float]:
     """Return the share of the examples that have each (kind of thing, way to say it)."""
     counts: Counter[tuple[str, str]] = Counter()
-    encoder = memory.settings.encoder
+    drawn = memory.settings.recipe.drawn
     for example in sample:
         if isinstance(example.content, Case):
             counts.update((name, f"`{name}`") for name, *_ in example.content.predicates)
             continue
-        fragments = encoder.fragments(example.content) if memory.settings.uses_fragments else None
+        assert drawn is not None
         said = set()
-        for _, traits in figure_of(example.content, encoder, fragments).parts:
+        for traits in traits_of_all(drawn.view(example.content).elements):
             for families in (("place",), ("direction", "place"), ("opening",), ()):
                 chosen = {family: value for family, value in traits.items() if family in ("kind", *families)}
                 said.add((f"{traits['kind']} {chosen.get('place')}", with_article(phrase(chosen))))

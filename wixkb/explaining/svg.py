@@ -13,7 +13,7 @@ from wixkb.analogy.generalization import Generalization
 from wixkb.explaining.figures import Figure, figure_of_item, member_inks, silhouette
 from wixkb.learning.example import Example
 from wixkb.learning.memory import Memory
-from wixkb.sketch.strokes.elements import Line
+from wixkb.sketch.geometry.lines import Line
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#b5579a", "#b07800", "#3a97c9", "#5b4bb7", "#6b7d1e")
 """After Okabe and Ito's palette for colour-blind readers, darkened to carry white numbers."""
@@ -43,7 +43,7 @@ def pair_svg(panels: Sequence[Panel], description: str) -> str:
 
 def generalization_svg(memory: Memory, item: Generalization, find_example: Callable[[str], Example]) -> str:
     """Draw an item of a pool of drawings: a typical member with its probable parts darker, over faint other ones."""
-    figure = figure_of_item(item, memory.settings.encoder, find_example)
+    figure = figure_of_item(item, memory.settings, find_example)
     ghosts = [] if item.is_outlier else [silhouette(ink) for ink in member_inks(item, find_example, _GHOSTS)]
     shapes = [_path(_fitting(each)(each), "Z", fill=_TEXT, fill_rule="evenodd", opacity=0.07) for each in ghosts]
     fit = _fitting(figure.silhouette)

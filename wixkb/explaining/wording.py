@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from wixkb.explaining.accounts import BOTH_HAVE, Account
-from wixkb.explaining.findings import Contribution, Decisive, Share
+from wixkb.explaining.findings import Contribution, Decisive, WeighedReminding
 from wixkb.explaining.outcome import Outcome, Standing
-from wixkb.sketch.strokes.naming import listed
+from wixkb.sketch.naming import listed
 
 _WORTH_TELLING = 0.005
 
@@ -23,7 +23,7 @@ def _verdict(explanation: Outcome) -> Iterator[str]:
     answer, winner = explanation.answer, explanation.winner
     confidence = "over 99%" if answer.confidence > 0.99 else f"{answer.confidence:.0%}"
     standing = f"{confidence} confident" if explanation.rival else "the only label known"
-    yield f"The answer is '{answer.label}' ({standing}){', but it is unsure' * answer.unsure}."
+    yield f"The answer is '{answer.label}' ({standing}){', but it is unsure' if answer.unsure else ''}."
     if explanation.is_by_best_match:
         yield f"Its score of {winner.score:.2f} is that of the best match, out of {explanation.weighed} tried."
     else:
@@ -110,5 +110,5 @@ def _likeness(account: Account) -> str:
     return f"{account.reminding.similarity:.0%} like {_named(account.reminding, pose)}"
 
 
-def _named(reminding: Share, pose: str) -> str:
+def _named(reminding: WeighedReminding, pose: str) -> str:
     return f"{reminding.name} when {pose}" if pose else reminding.name

@@ -10,13 +10,12 @@ from wixkb.learning.labels import Label
 from wixkb.learning.recognizer import Judgements
 from wixkb.learning.settings import Settings
 
-_USUAL_DECISIVENESS = 5.0
-_ONE_SHOT_DECISIVENESS = 6.5
+_USUAL_INVERSE_TEMPERATURE = 5.0
+_ONE_SHOT_INVERSE_TEMPERATURE = 6.5
 _FADING, _LEAST_TRUST = 0.08, 0.1
 _FLOOR = 0.1
 _PRIOR_WEIGHT = 3.0
 _CLOSE_CALL = 1.25
-_USUAL_FAMILIARITY = 0.6
 _UNFAMILIAR_SHARE = 0.03
 _LEAST_EVIDENCE = 30
 
@@ -24,10 +23,10 @@ _LEAST_EVIDENCE = 30
 def answers(judgements: Judgements, labels: tuple[Label, ...], settings: Settings) -> list[Answer]:
     nearest = judgements.nearest
     # What resembles nothing may still lean to one label, but that says little.
-    trust = np.clip(1 - (settings.familiarity - nearest) / _FADING, _LEAST_TRUST, 1)
-    distributions = _probabilities(judgements.scores, settings.decisiveness * trust[:, None])
+    trust = np.clip(1 - (settings.novelty_threshold - nearest) / _FADING, _LEAST_TRUST, 1)
+    distributions = _probabilities(judgements.scores, settings.inverse_temperature * trust[:, None])
     ranked = np.sort(np.pad(distributions, ((0, 0), (1, 0))))
-    unsure = (nearest < settings.familiarity) | (ranked[:, -1] < _CLOSE_CALL * ranked[:, -2])
+    unsure = (nearest < settings.novelty_threshold) | (ranked[:, -1] < _CLOSE_CALL * ranked[:, -2])
     columns = distributions.argmax(axis=1).tolist(), ranked[:, -1].tolist(), unsure.tolist(), nearest.tolist()
     return [
         Answer(labels[best], confidence, doubt, min(similarity, 1.0), labels, distribution)
@@ -37,8 +36,8 @@ def answers(judgements: Judgements, labels: tuple[Label, ...], settings: Setting
 
 def uncalibrated(settings: Settings) -> Settings:
     """Return the settings with the calibration that usually suits one example of each label."""
-    familiarity = _USUAL_FAMILIARITY if settings.uses_fragments else 0.1
-    return replace(settings, decisiveness=_ONE_SHOT_DECISIVENESS, familiarity=familiarity)
+    novelty_threshold = settings.recipe.decision.usual_novelty_threshold
+    return replace(settings, inverse_temperature=_ONE_SHOT_INVERSE_TEMPERATURE, novelty_threshold=novelty_threshold)
 
 
 def calibrated(settings: Settings, left_out: Judgements, truth: NDArray[np.int64]) -> Settings:
@@ -46,18 +45,24 @@ def calibrated(settings: Settings, left_out: Judgements, truth: NDArray[np.int64
     scores, usual = left_out.scores, uncalibrated(settings)
 
     def loss(step: float) -> float:
-        probabilities = _probabilities(scores, _USUAL_DECISIVENESS * np.exp(step))[np.arange(len(truth)), truth]
+        probabilities = _probabilities(scores, _USUAL_INVERSE_TEMPERATURE * np.exp(step))[np.arange(len(truth)), truth]
         return float(_PRIOR_WEIGHT * step**2 - np.log(probabilities + 1e-4).sum())
 
-    decisiveness = _USUAL_DECISIVENESS * np.exp(min(np.linspace(-2.5, 2.5, 101), key=loss))
+    inverse_temperature = _USUAL_INVERSE_TEMPERATURE * np.exp(min(np.linspace(-2.5, 2.5, 101), key=loss))
     trust = len(truth) / (len(truth) + _LEAST_EVIDENCE)
     seen = np.quantile(left_out.nearest, _UNFAMILIAR_SHARE)
-    familiarity = min(seen, trust * seen + (1 - trust) * usual.familiarity)
-    return replace(settings, decisiveness=round(float(decisiveness), 3), familiarity=round(float(familiarity), 3))
+    novelty_threshold = min(seen, trust * seen + (1 - trust) * usual.novelty_threshold)
+    return replace(
+        settings,
+        inverse_temperature=round(float(inverse_temperature), 3),
+        novelty_threshold=round(float(novelty_threshold), 3),
+    )
 
 
-def _probabilities(scores: NDArray[np.floating], decisiveness: float | NDArray[np.floating]) -> NDArray[np.float64]:
-    """Scores already estimate probabilities, but timidly: raise them to a power. Those below zero keep their order."""
-    logits = decisiveness * (np.log(_FLOOR + np.maximum(scores, 0)) + np.minimum(scores, 0))
+def _probabilities(
+    scores: NDArray[np.floating], inverse_temperature: float | NDArray[np.floating]
+) -> NDArray[np.float64]:
+    """Return p ∝ (floor + score) ^ inverse_temperature, continued below a score of zero as an exponential."""
+    logits = inverse_temperature * (np.log(_FLOOR + np.maximum(scores, 0)) + np.minimum(scores, 0))
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True)

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, get_args
 
 from wixkb.cases import Case
+from wixkb.cases.level import Level
 from wixkb.ink import Ink
+from wixkb.support.threads import batched, on_all_cores
 
 Kind = Literal["drawing", "description"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -39,6 +41,14 @@ class Lesson:
     """How many were already known by the same label, and so added nothing."""
     conflicts: list[tuple[Example, Example]] = field(default_factory=list)
     """Each added example that is also known by another label, with that earlier example. Both are kept."""
+
+
+def cases_at(level: Level, examples: Iterable[Example]) -> list[Case]:
+    """Describe examples on all cores, each named by its id."""
+    batches = on_all_cores(
+        lambda batch: [level.view(each.content, each.id).case for each in batch], batched(examples, 32)
+    )
+    return [case for batch in batches for case in batch]
 
 
 def inks_of(examples: Iterable[Example]) -> list[Ink]:

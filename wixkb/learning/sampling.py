@@ -7,8 +7,8 @@ import numpy as np
 
 from wixkb.cases import Case
 from wixkb.learning.example import Example
+from wixkb.learning.kernel_ridge import Rows
 from wixkb.learning.recognizer import Judgements, Recognizer
-from wixkb.learning.weighing import Rows
 from wixkb.support.threads import batched, on_all_cores
 
 
@@ -32,6 +32,6 @@ def judged_left_out(
 ) -> tuple[Judgements, Rows]:
     """Return how each example is judged without the item that holds it, and the number of its true label."""
     batches = on_all_cores(lambda batch: recognizer.judge(batch, left_out=True), batched(cases, 25))
-    numbers = {label: number for number, label in enumerate(recognizer.labels)}
+    numbers = {label: number for number, label in enumerate(recognizer.library.labels)}
     truth = np.array([numbers[example.label] for example in sample])
     return Judgements(*map(np.concatenate, zip(*batches, strict=True))), truth

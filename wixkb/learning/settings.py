@@ -1,137 +1,140 @@
-"""How a knowledge base learns and judges: what it chose for itself, and what its user fixed."""
+"""Everything but the examples that a knowledge base's answers depend on, for one kind of example."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Callable, Sequence, Set
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
+from wixkb.analogy.prolog.rules import Rules, StoredRules
 from wixkb.cases import Case
-from wixkb.learning.example import Content, Example, Kind
-from wixkb.sketch.encoder import PRESETS, Encoder, Preset
-from wixkb.sketch.fragments.families import DETAILS, Detail
-from wixkb.sketch.fragments.normalization import POSES, Pose
+from wixkb.learning.example import KINDS, Content, Example, Kind, cases_at
+from wixkb.learning.options import Options
+from wixkb.learning.recipes import Recipe, recipe_for
 from wixkb.sketch.fragments.variations import Variation, variations
-from wixkb.sketch.parts import ATTRIBUTES
+from wixkb.support.digests import code_digest, digest
 from wixkb.support.errors import WixkbError
-from wixkb.support.threads import batched, on_all_cores
+from wixkb.support.resources import PACKAGE
 
+PAPER_THRESHOLD = 0.9
 
-@dataclass(frozen=True)
-class Options:
-    """Choices that overrule the knowledge base's own. `None` leaves a choice to it."""
-
-    preset: Preset | None = None
-    pose: Pose | None = None
-    detail: Detail | None = None
-    mirror: bool | None = None
-    turn: bool | None = None
-    threshold: float | None = None
-    attributes: tuple[str, ...] | None = None
-    closed_only: bool | None = None
-    keep_texture: bool | None = None
-
-    def __post_init__(self) -> None:
-        _check("preset", self.preset, PRESETS)
-        _check("pose", self.pose, POSES)
-        _check("detail", self.detail, DETAILS)
-        if self.attributes is not None:
-            object.__setattr__(self, "attributes", tuple(self.attributes))
-            for attribute in self.attributes:
-                _check("attribute", attribute, tuple(ATTRIBUTES))
-        if self.threshold is not None and not 0 <= self.threshold <= 1:
-            raise WixkbError(f"The assimilation threshold must be from 0 to 1, not {self.threshold}.")
-
-    def given(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if value is not None}
-
-    def overruled_by(self, later: "Options") -> "Options":
-        return replace(self, **later.given())
+_DERIVED = ("never_mirrored", "never_turned", "inverse_temperature", "novelty_threshold", "chosen_from")
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Everything but the examples that a knowledge base's answers depend on, for one kind of example."""
+    """The first three fields are primary data. The rest follow from them and the examples."""
 
     kind: Kind
-    options: Options = field(default_factory=Options)
-    encoder: Encoder = field(default_factory=Encoder)
-    threshold: float = 0.9
-    mirror: bool = False
-    turn: bool = False
+    fixed: Options = field(default_factory=Options)
+    """What the user chose."""
+    integer_labels: bool = False
+    """Every label was given as an integer, and is given back as one."""
+    chosen: Options = field(default_factory=Options)
+    """What the knowledge base chose."""
     never_mirrored: tuple[str, ...] = ()
     """Labels that mirroring would confuse with another, as b with d."""
     never_turned: tuple[str, ...] = ()
-    decisiveness: float = 5.0
+    inverse_temperature: float = 0.0
     """The power of the labels' scores that calibrated probabilities are in proportion to."""
-    familiarity: float = 0.55
+    novelty_threshold: float = 0.0
     """The similarity below which even the best reminding resembles nothing learned."""
     chosen_from: int = 0
-    """How many examples there were when all this was chosen."""
-    integer_labels: bool = False
-    """Every label was given as an integer, and is given back as one."""
+    """How many examples there were when all this was chosen; 0 if it is yet to be."""
+
+    @cached_property
+    def options(self) -> Options:
+        return self.chosen.overruled_by(self.fixed)
+
+    @cached_property
+    def recipe(self) -> Recipe:
+        return recipe_for(self.kind, self.options)
+
+    @cached_property
+    def rules(self) -> Rules:
+        return (self.options.rules or StoredRules()).load()
 
     @property
-    def uses_fragments(self) -> bool:
-        return self.kind == "drawing" and self.encoder.preset == "default"
+    def threshold(self) -> float:
+        """SAGE's assimilation threshold."""
+        return PAPER_THRESHOLD if self.options.threshold is None else self.options.threshold
 
-    def case_of(self, content: Content, name: str = "drawing") -> Case:
+    @property
+    def mirror(self) -> bool:
+        return bool(self.recipe.choices.get("mirror"))
+
+    @property
+    def turn(self) -> bool:
+        return bool(self.recipe.choices.get("turn"))
+
+    @property
+    def fingerprint(self) -> str:
+        """A token that changes with anything, other than the examples, that pools and chosen settings depend on."""
+        code = code_digest(PACKAGE / "analogy", PACKAGE / "learning")
+        return digest(self.recipe.matched.fingerprint, self.rules.fingerprint, code)
+
+    def primary(self) -> "Settings":
+        """Return these settings with nothing chosen yet."""
+        return Settings(self.kind, self.fixed, self.integer_labels)
+
+    def case_of(self, content: Content, name: str = "example") -> Case:
         """Return the case that is matched and generalised."""
-        return replace(content, name=name) if isinstance(content, Case) else self.encoder.for_matching(content, name)
+        return self.recipe.matched.view(content, name).case
 
     def cases_of(self, examples: Sequence[Example]) -> list[Case]:
-        """Encode examples on all cores, each named by its id."""
-        batches = on_all_cores(
-            lambda batch: [self.case_of(each.content, each.id) for each in batch], batched(examples, 32)
-        )
-        return [case for batch in batches for case in batch]
+        return cases_at(self.recipe.matched, examples)
 
-    def changed(self, **choices: Any) -> "Settings":
-        """Return these settings with other choices, named as in `Options`, except where the options fix them."""
-        choices |= self.options.given()
-        of_encoder = {name: choices.pop(name) for name in vars(self.encoder) if name in choices}
-        return replace(self, encoder=replace(self.encoder, **of_encoder), **choices)
+    def with_choices(self, **choices: Any) -> "Settings":
+        """Return these settings with other choices, named as in `Options`. What the user fixed still overrules."""
+        return replace(self, chosen=replace(self.chosen, **choices))
 
     def variations_of(self, label: str) -> list[Variation]:
         mirror, turn = self.mirror and label not in self.never_mirrored, self.turn and label not in self.never_turned
         return variations(mirror=mirror, turn=turn)
 
-    def renaming(self, label: str, new_label: str | None) -> "Settings":
-        """Return these settings with a label renamed or, for `None`, no longer mentioned."""
+    def with_label_renamed(self, label: str, new_label: str) -> "Settings":
+        return self._with_exempt(lambda labels: {new_label if each == label else each for each in labels})
 
-        def renamed(labels: tuple[str, ...]) -> tuple[str, ...]:
-            return tuple(sorted(set(filter(None, (new_label if each == label else each for each in labels)))))
+    def without_labels(self, gone: Set[str]) -> "Settings":
+        return self._with_exempt(lambda labels: set(labels) - gone)
 
-        return replace(self, never_mirrored=renamed(self.never_mirrored), never_turned=renamed(self.never_turned))
+    def _with_exempt(self, change: Callable[[tuple[str, ...]], Set[str]]) -> "Settings":
+        never_mirrored, never_turned = (
+            tuple(sorted(change(each))) for each in (self.never_mirrored, self.never_turned)
+        )
+        return replace(self, never_mirrored=never_mirrored, never_turned=never_turned)
 
     def summary(self) -> dict[str, Any]:
         """Return the choices that bear on this kind of example, by the names of the options that would fix them."""
-        chosen: dict[str, Any] = {"threshold": self.threshold}
-        if self.kind == "drawing":
-            chosen |= asdict(self.encoder)
-        if self.uses_fragments:
-            names = ("mirror", "never_mirrored", "turn", "never_turned")
-            chosen |= {name: getattr(self, name) for name in names}
-        else:
-            chosen = {name: value for name, value in chosen.items() if name not in ("pose", "detail", "keep_texture")}
-        return chosen | {"fixed": list(self.options.given()), "chosen_from": self.chosen_from}
+        summary = {"threshold": self.threshold, **self.recipe.choices, "rules": self.rules.name}
+        if "mirror" in summary:
+            summary |= {"never_mirrored": self.never_mirrored, "never_turned": self.never_turned}
+        return summary | {"fixed": list(self.fixed.given()), "chosen_from": self.chosen_from}
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self), sort_keys=True)
+        fields: dict[str, Any] = {
+            "kind": self.kind,
+            "options": self.fixed.to_fields(),
+            "integer_labels": self.integer_labels,
+        }
+        if self.chosen_from:
+            derived = {name: getattr(self, name) for name in _DERIVED} | {"chosen": self.chosen.to_fields()}
+            fields |= {"derived": derived, "fingerprint": self.fingerprint}
+        return json.dumps(fields, sort_keys=True)
 
     @classmethod
     def from_json(cls, text: str) -> "Settings":
-        """Read what `to_json` wrote. It may come from an imported file, so it is checked."""
+        """Read what any version's `to_json` wrote. What was chosen is kept only if its fingerprint still fits."""
         try:
             fields = json.loads(text)
-            encoder = Encoder(**Options(**fields.pop("encoder")).given())
-            options = Options(**fields.pop("options"))
-            blank = cls(fields["kind"])
-            values = {name: type(getattr(blank, name))(value) for name, value in fields.items()}
-            return replace(blank, options=options, encoder=encoder, **values)
+            if fields["kind"] not in KINDS:
+                raise ValueError(f"{fields['kind']!r} is no kind of example")
+            primary = cls(fields["kind"], Options.from_fields(fields["options"]), bool(fields["integer_labels"]))
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise WixkbError(f"These are not wixkb's settings ({error!r}). Export the knowledge base again.") from None
-
-
-def _check(name: str, value: object, allowed: tuple[str, ...]) -> None:
-    if value is not None and value not in allowed:
-        raise WixkbError(f"There is no {name} {value!r}. Choose from {', '.join(allowed)}.")
+        try:
+            values = {name: type(getattr(primary, name))(fields["derived"][name]) for name in _DERIVED}
+            settings = replace(primary, chosen=Options.from_fields(fields["derived"]["chosen"]), **values)
+        except (AttributeError, KeyError, TypeError, ValueError, WixkbError):
+            return primary
+        return settings if settings.fingerprint == fields.get("fingerprint") else primary

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import ExifTags, Image, ImageDraw, ImageFont
 
 from wixkb.ink import Box, Picture
 from wixkb.ink.sources.in_hand import page_of
 from wixkb.support.errors import WixkbError
+from wixkb.support.outputs import SIGNATURE, replacing
 
 _COLOUR = (0, 90, 200)
 _SIDES = (1000, 2400)
@@ -45,13 +46,16 @@ def write_annotated(picture: Picture, captions: Iterable[tuple[Box, str]], path:
     """Save the annotated page, in the format that the extension of `path` names. The page itself is never replaced."""
     if isinstance(picture, str | os.PathLike) and Path(path).exists() and Path(path).samefile(picture):
         raise WixkbError(f"{path} is the page itself. Choose another name for the annotated copy.")
-    image = annotated(picture, captions)
-    try:
-        image.save(path)
-    except (ValueError, KeyError):
-        raise WixkbError(f"{path} does not name a picture format. End it with .png, .jpg or .pdf.") from None
-    except OSError as error:
-        raise WixkbError(f"Cannot write {path}: {error.strerror or error}. Choose another place.") from None
+    image, kind = annotated(picture, captions), Image.registered_extensions().get(Path(path).suffix.lower())
+    exif = Image.Exif()
+    exif[ExifTags.Base.Software] = SIGNATURE
+    with replacing(Path(path)) as file:
+        try:  # Each format takes the signature in the way that it knows.
+            image.save(file, kind or "unknown", exif=exif, comment=SIGNATURE)
+        except (ValueError, KeyError):
+            raise WixkbError(f"{path} does not name a picture format. End it with .png, .jpg or .pdf.") from None
+        if kind == "PDF":  # Its own fields are UTF-16.
+            file.write(f"\n% {SIGNATURE}\n".encode())
 
 
 def _font(size: float) -> ImageFont.FreeTypeFont:

@@ -1,47 +1,76 @@
 """A figure of each stage by which ink becomes a case."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial, singledispatch
+from string import ascii_lowercase
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from wixkb.cases.level import View
 from wixkb.ink import Ink
-from wixkb.sketch.encoder import Encoder, Fragments
+from wixkb.sketch.fragments.level import FragmentView
 from wixkb.sketch.geometry.edges import trace
 from wixkb.sketch.parts import Decomposition, Part
+from wixkb.sketch.parts.level import PartView
+from wixkb.sketch.strokes.level import StrokeView
 
 _ALERT = "#d62728"
 _COLOURS = [colormaps["tab10"](k) for k in (0, 1, 2, 4, 5, 6, 8, 9)]
 
 
-def stages_figure(ink: Ink, encoder: Encoder) -> Figure:
-    """Draw the ink, its edges, its edge-cycles and their tree, their medial axes, their segments and its fragments."""
-    parts = encoder.parts(ink)
-    stages: dict[str, Callable[[Axes], object]] = {
-        "Ink": lambda axes: axes.imshow(ink, cmap="gray_r", vmin=0, vmax=255),
-        "Edges, junctions and bridged gaps": lambda axes: _edges(axes, parts),
-        "Edge-cycles": lambda axes: _cycles(axes, parts),
-        "Decomposition tree": lambda axes: _tree(axes, parts),
-        "Medial axes": lambda axes: _medial_axes(axes, parts),
-        "Closures and segments of outlines": lambda axes: _segments(axes, parts, "outline"),
-        "Closures and segments of holes": lambda axes: _segments(axes, parts, "hole"),
-    }
-    if encoder.preset != "paper":
-        stages["Edge fragments"] = lambda axes: _fragments(axes, encoder.fragments(ink))
-    figure = Figure(figsize=(14.4, 7.4), dpi=120, layout="constrained")
+Stages = dict[str, Callable[[Axes], object]]
+
+
+def stages_figure(ink: Ink, views: Iterable[View]) -> Figure:
+    """Draw the ink, and then how each view of it comes about."""
+    stages: Stages = {"Ink": lambda axes: axes.imshow(ink, cmap="gray_r", vmin=0, vmax=255)}
+    for view in views:
+        stages |= _stages(view)
+    columns = 3 if len(stages) % 3 == 0 else 4
+    rows = -(-len(stages) // columns)
+    figure = Figure(figsize=(3.6 * columns, 3.7 * rows), dpi=120, layout="constrained")
     height, width = ink.shape
     reach = 0.55 * max(ink.shape)
     for index, (title, draw) in enumerate(stages.items()):
-        axes = figure.add_subplot(2, 4, index + 1)
-        axes.set_title(f"({'abcdefgh'[index]}) {title}", loc="left", fontsize=11)
+        axes = figure.add_subplot(rows, columns, index + 1)
+        axes.set_title(f"({ascii_lowercase[index]}) {title}", loc="left", fontsize=11)
         axes.set_axis_off()
         if title != "Decomposition tree":
             axes.imshow(ink, cmap="gray_r", vmin=0, vmax=255, alpha=0.12)
             axes.set(xlim=(width / 2 - reach, width / 2 + reach), ylim=(height / 2 + reach, height / 2 - reach))
         draw(axes)
     return figure
+
+
+@singledispatch
+def _stages(view: View) -> Stages:
+    return {}
+
+
+@_stages.register
+def _(view: PartView) -> Stages:
+    parts = view.decomposition
+    return {
+        "Edges, junctions and bridged gaps": partial(_edges, parts=parts),
+        "Edge-cycles": partial(_cycles, parts=parts),
+        "Decomposition tree": partial(_tree, parts=parts),
+        "Medial axes": partial(_medial_axes, parts=parts),
+        "Closures and segments of outlines": partial(_segments, parts=parts, kind="outline"),
+        "Closures and segments of holes": partial(_segments, parts=parts, kind="hole"),
+    }
+
+
+@_stages.register
+def _(view: StrokeView) -> Stages:
+    return {"Loops, strokes and dots": partial(_elements, strokes=view)}
+
+
+@_stages.register
+def _(view: FragmentView) -> Stages:
+    return {"Edge fragments": partial(_fragments, fragments=view)}
 
 
 def _colour(number: int) -> tuple[float, ...]:
@@ -115,7 +144,14 @@ def _segments(axes: Axes, parts: Decomposition, kind: str) -> None:
             axes.plot(*join.closure.T, color=_ALERT, linewidth=1.5)
 
 
-def _fragments(axes: Axes, fragments: Fragments) -> None:
+def _elements(axes: Axes, strokes: StrokeView) -> None:
+    for number, (element, place) in enumerate(zip(strokes.elements, strokes.places, strict=True)):
+        for line in element.lines:
+            axes.plot(*line.T, color=_colour(number), linewidth=2.5)
+        axes.text(place[0], place[1], str(number + 1), ha="center", va="center", fontsize=8, bbox=_badge(number))
+
+
+def _fragments(axes: Axes, fragments: FragmentView) -> None:
     places = fragments.places
     starts, ends = places[fragments.contours.links.reshape(-1, 2).T]
     steps = 0.8 * (ends - starts)

@@ -1,1 +1,1 @@
-"""Ink to cases: the parts of the paper, and edge fragments."""
+"""Ink to cases. Each of `fragments`, `strokes` and `parts` is one level of description."""

@@ -14,6 +14,21 @@ from wixkb.learning.example import Content
 
 Arrays = dict[str, NDArray[Any]]
 
+DAMAGE = (zlib.error, TypeError)
+"""What loading a damaged blob raises."""
+
+_PREDICATE_FIELDS = ("name", "kind", "arity", "commutative", "n_ary", "ubiquitous", "parents")
+"""Frozen, as the ids of descriptions are digests of them."""
+
+
+def predicate_row(predicate: Predicate) -> list[Any]:
+    return [getattr(predicate, name) for name in _PREDICATE_FIELDS]
+
+
+def predicate_from(row: list[Any]) -> Predicate:
+    fields = dict(zip(_PREDICATE_FIELDS, row, strict=True))
+    return Predicate(**fields)._replace(parents=tuple(fields["parents"]))
+
 
 def content_bytes(content: Content) -> bytes:
     """Return the same bytes for the same ink or description, not yet compressed."""
@@ -52,14 +67,14 @@ def _case_fields(case: Case) -> tuple[dict[str, Any], Arrays]:
         arrays["bits"] = case.attributes.bits
     if case.content_vector is not None:
         arrays["content"] = case.content_vector
-    return {"name": case.name, "entities": case.entities, "predicates": case.predicates}, arrays
+    return {"name": case.name, "entities": case.entities, "predicates": [*map(predicate_row, case.predicates)]}, arrays
 
 
 def _case(fields: dict[str, Any], arrays: Arrays, scheme: AttributeScheme | None) -> Case:
     return Case(
         fields["name"],
         tuple(fields["entities"]),
-        tuple(Predicate._make([*declared, tuple(parents)]) for *declared, parents in fields["predicates"]),
+        tuple(map(predicate_from, fields["predicates"])),
         arrays["heads"],
         arrays["offsets"],
         arrays["arguments"],

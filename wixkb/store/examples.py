@@ -2,12 +2,18 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from sqlite3 import Connection
+from contextlib import suppress
+from sqlite3 import Connection, Cursor
+from typing import Any
 
-from wixkb.learning.example import Content, Example, Kind, Lesson, kind_of
+from wixkb.learning.example import Content, Example, Kind, Lesson
 from wixkb.learning.labels import checked_label, known_label, normal_label
-from wixkb.store.blobs import compressed, content_bytes, load_content
+from wixkb.store.blobs import DAMAGE, compressed, content_bytes, load_content
+from wixkb.store.checksums import checksum, report_damage, sealed
 from wixkb.support.errors import WixkbError
+
+_COLUMNS = "id, kind, label, source, digest, details, checksum, content"
+_Row = tuple[Any, ...]
 
 
 def add_examples(connection: Connection, taught: Iterable[tuple[Content, str, str]]) -> Lesson:
@@ -17,30 +23,39 @@ def add_examples(connection: Connection, taught: Iterable[tuple[Content, str, st
         label = spellings.setdefault(normal_label(checked_label(given)), given)
         data = content_bytes(content)
         digest = _digest(data)
-        twins = list(_select(connection, "digest = ?", digest))
+        twins = list(_whole(_select(connection, "digest = ?", digest)))
         if any(twin.label == label for twin in twins):
             lesson.repeats += 1
             continue
         example = Example(_id(digest, label), label, source.encode(errors="replace").decode(), content)
-        connection.execute(
-            "INSERT INTO examples (id, kind, label, source, digest, content) VALUES (?, ?, ?, ?, ?, ?)",
-            (example.id, kind_of(content), label, example.source, digest, compressed(data)),
-        )
+        row = *sealed(example.id, example.kind, label, example.source, digest, "{}"), compressed(data)
+        # All that this can replace is a damaged copy of the same example.
+        connection.execute(f"REPLACE INTO examples ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
         lesson.added.append(example)
         lesson.conflicts += [(example, twin) for twin in twins[:1]]
     return lesson
 
 
 def read_examples(connection: Connection, *, kind: Kind | None = None, label: str | None = None) -> Iterator[Example]:
+    """Yield the examples that are whole, and warn of any that is damaged."""
     wanted = {name: value for name, value in (("kind", kind), ("label", label)) if value is not None}
-    return _select(connection, " AND ".join(f"{name} = ?" for name in wanted) or "1", *wanted.values())
+    return _whole(_select(connection, " AND ".join(f"{name} = ?" for name in wanted) or "1", *wanted.values()))
 
 
 def find_example(connection: Connection, example_id: str) -> Example:
-    found = list(_select(connection, "id = ?", example_id.encode(errors="replace").decode()))
-    if not found:
-        raise WixkbError(f"This knowledge base has no example {example_id!r}. List them with `wixkb examples`.")
-    return found[0]
+    row = _find_row(connection, example_id)
+    if (example := _loaded(row)) is None:
+        raise WixkbError(f"{_named(row)} is damaged. Teach it again, or erase it with `wixkb forget --example`.")
+    return example
+
+
+def listing(connection: Connection) -> dict[str, str]:
+    """Return each example's source by its id, in the order of teaching."""
+    return dict(connection.execute("SELECT id, source FROM examples ORDER BY position"))
+
+
+def has_examples(connection: Connection, kind: Kind) -> bool:
+    return connection.execute("SELECT 1 FROM examples WHERE kind = ?", (kind,)).fetchone() is not None
 
 
 def is_known(connection: Connection, content: Content) -> bool:
@@ -57,27 +72,63 @@ def find_label(connection: Connection, label: str) -> str:
     return known_label(label, _spellings(connection).values())
 
 
-def delete_examples(connection: Connection, *, label: str | None = None, example_id: str | None = None) -> int:
-    return connection.execute("DELETE FROM examples WHERE label = ? OR id = ?", (label, example_id)).rowcount
+def delete_label(connection: Connection, label: str) -> int:
+    return connection.execute("DELETE FROM examples WHERE label = ?", (label,)).rowcount
 
 
-def relabel(connection: Connection, label: str, new_label: str) -> str:
-    """Move a label's examples to another, in their places, and return it as stored. What both have is kept once."""
+def delete_example(connection: Connection, example_id: str) -> int:
+    """Delete one example, even if it is damaged."""
+    return connection.execute("DELETE FROM examples WHERE id = ?", _find_row(connection, example_id)[:1]).rowcount
+
+
+def relabel(connection: Connection, label: str, new_label: str) -> tuple[str, dict[str, str]]:
+    """Move a label's examples to another, in their places. What both have is kept once.
+
+    Returns the new label as it is stored, and each example's new id by its old one.
+    """
     others = {key: spelling for key, spelling in _spellings(connection).items() if spelling != label}
-    new_label = others.get(normal_label(checked_label(new_label)), new_label)
-    rows = connection.execute("SELECT position, digest FROM examples WHERE label = ?", (label,)).fetchall()
-    connection.executemany(
-        "UPDATE OR REPLACE examples SET id = ?, label = ? WHERE position = ?",
-        [(_id(digest, new_label), new_label, position) for position, digest in rows],
-    )
-    return new_label
+    new_label, new_ids = others.get(normal_label(checked_label(new_label)), new_label), {}
+    for row in _select(connection, "label = ?", label).fetchall():
+        find_example(connection, row[0])  # A new checksum must not hide damage.
+        old_id, kind, _, source, digest, details, *_ = row
+        new_ids[old_id] = _id(digest, new_label)
+        seal = checksum(new_ids[old_id], kind, new_label, source, digest, details)
+        statement = "UPDATE OR REPLACE examples SET id = ?, label = ?, checksum = ? WHERE id = ?"
+        connection.execute(statement, (new_ids[old_id], new_label, seal, old_id))
+    return new_label, new_ids
 
 
-def _select(connection: Connection, condition: str, *values: str) -> Iterator[Example]:
-    rows = connection.execute(
-        f"SELECT id, label, source, content FROM examples WHERE {condition} ORDER BY position", values
-    )
-    return (Example(example_id, label, source, load_content(blob)) for example_id, label, source, blob in rows)
+def _select(connection: Connection, condition: str, *values: str) -> Cursor:
+    return connection.execute(f"SELECT {_COLUMNS} FROM examples WHERE {condition} ORDER BY position", values)
+
+
+def _find_row(connection: Connection, example_id: str) -> _Row:
+    row: _Row | None = _select(connection, "id = ?", example_id.encode(errors="replace").decode()).fetchone()
+    if row is None:
+        raise WixkbError(f"This knowledge base has no example {example_id!r}. List them with `wixkb examples`.")
+    return row
+
+
+def _whole(rows: Iterable[_Row]) -> Iterator[Example]:
+    for row in rows:
+        if example := _loaded(row):
+            yield example
+        else:
+            report_damage(_named(row))
+
+
+def _loaded(row: _Row) -> Example | None:
+    *fields, seal, blob = row
+    with suppress(*DAMAGE):
+        if checksum(*fields) == seal:
+            example_id, _, label, source, *_ = fields
+            return Example(example_id, label, source, load_content(blob))
+    return None
+
+
+def _named(row: _Row) -> str:
+    example_id, _, label, source, *_ = row
+    return f"The example {example_id} ({source!r}, taught as {label!r})"
 
 
 def _spellings(connection: Connection) -> dict[str, str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from wixkb.scenes.sighting import Mention, Sighting
+from wixkb.store.checksums import sealed, whole_rows
 
 
 class Bookmark(NamedTuple):
@@ -18,15 +19,21 @@ class Bookmark(NamedTuple):
 
 def add_sightings(connection: sqlite3.Connection, sightings: Iterable[Sighting]) -> int:
     """Append the sightings that are not there yet, and return how many they were."""
-    rows = ((id_, scene, category, _json(words), _json(senses)) for id_, scene, category, words, senses in sightings)
-    statement = "INSERT OR IGNORE INTO sightings (id, scene, category, words, senses) VALUES (?, ?, ?, ?, ?)"
+    rows = (
+        sealed(id_, scene, category, _json(words), _json(senses)) for id_, scene, category, words, senses in sightings
+    )
+    statement = (
+        "INSERT OR IGNORE INTO sightings (id, scene, category, words, senses, checksum) VALUES (?, ?, ?, ?, ?, ?)"
+    )
     return connection.executemany(statement, rows).rowcount
 
 
 def read_sightings(connection: sqlite3.Connection, after: int = 0) -> Iterator[Sighting]:
     """Yield the sightings beyond a position, in the order of teaching."""
-    statement = "SELECT id, scene, category, words, senses FROM sightings WHERE position > ? ORDER BY position"
-    for id_, scene, category, words, senses in connection.execute(statement, (after,)):
+    statement = (
+        "SELECT id, scene, category, words, senses, checksum FROM sightings WHERE position > ? ORDER BY position"
+    )
+    for id_, scene, category, words, senses in whole_rows(connection.execute(statement, (after,)), "sighting"):
         mentions = () if senses == "[]" else tuple(map(Mention._make, json.loads(senses)))
         yield Sighting(id_, scene, category, tuple(json.loads(words)), mentions)
 

@@ -47,11 +47,7 @@ def generalization(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
     memory = kb.memory(example.kind)
     item = memory.item_holding(example)
     picture = generalization_svg(memory, item, kb.example) if example.kind == "drawing" else None
-    ranked = sorted(item.statements(), key=lambda statement: -statement[1])
-    return {
-        "svg": picture,
-        "statements": [{"statement": format_term(term), "probability": chance} for term, chance in ranked],
-    }
+    return {"svg": picture, "statements": item.to_json()}
 
 
 def examples(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:

@@ -1,11 +1,10 @@
 """Alignment rules: a handle on a Prolog rule set."""
 
-import hashlib
 import os
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,14 +12,14 @@ from numpy.typing import NDArray
 from wixkb.analogy.prolog.verdicts import RuleText, Shape, VerdictTable, verdict_table
 from wixkb.cases import AttributeScheme, Predicate
 from wixkb.cases.sexpr import read_text
+from wixkb.support.digests import digest, files_digest
 from wixkb.support.errors import WixkbError
 from wixkb.support.resources import resource_folder
 
 DEFAULT_RULES = "literal-similarity"
 SHIPPED_RULES = (DEFAULT_RULES, "analogy", "mere-appearance")
 MAX_RULE_CHARACTERS = 2_000_000
-
-_SHIPPED_SECONDS = 600.0
+MAX_SECONDS = 600.0
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,11 @@ class Rules:
     name: str
     text: RuleText = field(repr=False)
     minimal_ascension: bool = False
+
+    @property
+    def fingerprint(self) -> str:
+        """A token that changes with whatever could change a verdict."""
+        return digest(self.text.source, self.text.defaults, self.text.version, self.minimal_ascension)
 
     def table(self) -> VerdictTable:
         """Return this process's memory of Prolog's answers."""
@@ -47,19 +51,54 @@ class Rules:
         """
         return _relation_worth(self, predicate)
 
+    def crosses(self, scheme: AttributeScheme, predicates: frozenset[Predicate]) -> bool:
+        """Say whether a root with one of these attributes or predicates may pair with a root that has another."""
+        return _crosses(self, scheme, predicates)
+
+    def stored(self) -> "StoredRules":
+        """Return the rules as a knowledge base keeps them."""
+        name, (source, defaults, seconds, *_) = Path(self.name).name, self.text
+        if name in SHIPPED_RULES and (source, defaults) == _shipped(name).text[:2]:
+            return StoredRules(name)
+        are_defaults_shipped = defaults == _shipped(DEFAULT_RULES).text.source
+        return StoredRules(name, source, "" if are_defaults_shipped else defaults, min(seconds, MAX_SECONDS))
+
+
+class StoredRules(NamedTuple):
+    """A rule set apart from any folder. What is shipped is known by its name alone, and so follows upgrades."""
+
+    name: str = DEFAULT_RULES
+    source: str = ""
+    defaults: str = ""
+    seconds: float = MAX_SECONDS
+
+    def load(self) -> Rules:
+        """Return these rules, to run in the Prolog program that is in use. Their text is vetted like any file's."""
+        source = self.source or _shipped(self.name).text.source
+        defaults = self.defaults or _shipped(DEFAULT_RULES).text.source
+        return Rules(self.name, load_rules().text._replace(source=source, defaults=defaults, seconds=self.seconds))
+
 
 RulesSource: TypeAlias = Rules | str | Path | None
 
 
 @lru_cache(maxsize=64)
 def _attribute_worths(rules: Rules, scheme: AttributeScheme) -> NDArray[np.float64]:
-    shapes = [Shape(Predicate(name, "attribute", 1), 1, True) for name in scheme.names]
-    return rules.table().plain_worths(shapes)
+    return rules.table().plain_worths(_attribute_shapes(scheme))
 
 
 @lru_cache(maxsize=4096)
 def _relation_worth(rules: Rules, predicate: Predicate) -> float:
     return float(rules.table().plain_worths([Shape(predicate, 2, True)])[0])
+
+
+@lru_cache(maxsize=4096)
+def _crosses(rules: Rules, scheme: AttributeScheme, predicates: frozenset[Predicate]) -> bool:
+    return rules.table().crosses([*_attribute_shapes(scheme), *(Shape(each, each.arity, True) for each in predicates)])
+
+
+def _attribute_shapes(scheme: AttributeScheme) -> list[Shape]:
+    return [Shape(Predicate(name, "attribute", 1), 1, True) for name in scheme.names]
 
 
 def load_rules(name_or_path: RulesSource = None, *, seconds: float = 5.0) -> Rules:
@@ -90,7 +129,4 @@ def _shipped(name: str) -> Rules:
 def _from_folder(name: str, folder: str) -> Rules:
     path = Path(folder).resolve() if folder else resource_folder("rules")
     source, defaults = (read_text(path / "sets" / f"{each}.pl") for each in (name, DEFAULT_RULES))
-    if not folder:
-        return Rules(name, RuleText(source, defaults, _SHIPPED_SECONDS))
-    version = hashlib.sha256(b"".join(file.read_bytes() for file in sorted(path.glob("*.pl")))).hexdigest()
-    return Rules(name, RuleText(source, defaults, _SHIPPED_SECONDS, str(path), version))
+    return Rules(name, RuleText(source, defaults, MAX_SECONDS, folder and str(path), files_digest(path.glob("*.pl"))))

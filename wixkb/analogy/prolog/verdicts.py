@@ -128,6 +128,15 @@ class VerdictTable:
         arities = np.array([shape.arity for shape in shapes])
         return np.where(verdicts & SEED, scores * (1 + self.trickle_down * arities), 0.0)
 
+    def keeps_order(self, shape: Shape) -> bool:
+        """Say whether the arguments of two expressions of this shape pair position by position."""
+        (number,) = self.numbers([shape])
+        return not self.arrays[0][number, number] & (REVERSED | ANY_ORDER)
+
+    def crosses(self, shapes: Sequence[Shape]) -> bool:
+        """Say whether any two of these shapes with different predicates may pair as a seed."""
+        return bool(self.ask(f"crosses({self.term},{self.numbers(shapes)})", len(shapes) ** 2))
+
     def _grow(self) -> None:
         known = len(self.arrays[0])
         if len(self.shapes) > known:

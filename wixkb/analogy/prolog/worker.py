@@ -29,7 +29,7 @@ class Worker:
     """A running Prolog. Use it only while holding `lock`."""
 
     def __init__(self, folder: Path, version: str) -> None:
-        self.version = version
+        self.program = folder, version
         self.shapes_sent: dict[str, int] = {}
         """For each rule set that this worker has loaded, how many of its shapes it knows."""
         self.sidecar = Sidecar(Path(__file__).with_name("host.py"), str(os.getpid()))
@@ -53,7 +53,7 @@ _current: Worker | None = None
 def running_worker(folder: Path, version: str) -> Worker:
     """Return a worker that has loaded this `version` of the rules `folder`. Call it while holding `lock`."""
     global _current
-    if _current is None or _current.version != version or not _current.sidecar.is_running:
+    if _current is None or _current.program != (folder, version) or not _current.sidecar.is_running:
         stop_worker()
         _current = Worker(folder, version)
     return _current

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from wixkb.cases import Case
 from wixkb.cases.rdf.nodes import ISA, Node, Triple, literal, wix
-from wixkb.cases.rdf.triples import TEXT, CaseNodes, digest, to_rdflib
+from wixkb.cases.rdf.triples import TEXT, CaseNodes, to_rdflib
+from wixkb.support.digests import digest
 
 if TYPE_CHECKING:
     import rdflib

@@ -6,15 +6,14 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from wixkb.analogy.prolog.rules import RulesSource, load_rules
+from wixkb.analogy.prolog.rules import Rules, RulesSource, load_rules
 from wixkb.analogy.sme.comparison import Comparison, Constraints, Item, Pair
 from wixkb.analogy.sme.consistency import completed, require_consistent, with_predicates
 from wixkb.analogy.sme.general.network import NO_ATTRIBUTES
 from wixkb.analogy.sme.general.search import QUICK, THOROUGH, search
 from wixkb.analogy.sme.layout import Ids
 from wixkb.analogy.sme.mapping import Mapping
-from wixkb.analogy.sme.packed import own_pairs, pack_alike, with_attributes
-from wixkb.analogy.sme.quick.attribute_merge import shared_attribute_worth
+from wixkb.analogy.sme.packed import pack_alike, shared_attribute_worth, with_attributes
 from wixkb.analogy.sme.scores import normalize, self_score
 from wixkb.cases import Case
 from wixkb.support.errors import WixkbError
@@ -23,11 +22,12 @@ NamedPairs: TypeAlias = Iterable[Iterable[Item]]
 
 
 class Alignment(NamedTuple):
-    """The best mapping that a quick search finds, as numbers only."""
+    """The best mapping that a search finds, as numbers only."""
 
     score: float
     normalized_score: float
     pairs: Ids
+    """(base item, target item) rows. Packed attributes are listed only if they had to be unpacked to be matched."""
 
 
 def match(
@@ -60,17 +60,27 @@ def match(
 
 
 def align(base: Case, target: Case, rules: RulesSource = None) -> Alignment:
-    """Return the best mapping quickly, with no check, text or inferences: what retrieval and generalisation need."""
+    """Return the best mapping, with no check, text or inferences: what retrieval and generalisation need."""
     rules = load_rules(rules)
-    if pack_alike(base, target):
+    # Among the many near-equal kernels of packed cases, a quick search falls well short of `match`.
+    effort = QUICK if base.attributes is None else THOROUGH._replace(mappings=1)
+    if pack_alike(base, target, rules):
         left, right, worths = base, target, shared_attribute_worth(base, target, rules)
     else:
         left, right, worths = base.unpacked(), target.unpacked(), NO_ATTRIBUTES
-    score, partners = search(left, right, rules.table(), QUICK, worths)[0]
+    score, partners = search(left, right, rules.table(), effort, worths)[0]
     pairs = _item_pairs(partners, left)
-    if left is not base or right is not target:
-        pairs = own_pairs(pairs, base, target)
     return Alignment(score, normalize(score, self_score(base, rules), self_score(target, rules)), pairs)
+
+
+def check_alignment(base: Case, target: Case, pairs: Ids, rules: Rules) -> None:
+    """Have Prolog check an alignment's pairs, and raise `InconsistentMapping` if they break a rule.
+
+    Attributes that stayed packed need no check of their own: they pair by Prolog's verdict, wherever their entities do.
+    """
+    if pack_alike(base, target, rules):
+        base, target = replace(base, attributes=None), replace(target, attributes=None)
+    require_consistent(Comparison(base, target, rules), [[(left, right) for left, right in pairs.tolist()]])
 
 
 def check_mapping(
@@ -137,7 +147,9 @@ def _search(comparison: Comparison, constraints: Constraints) -> list[tuple[floa
     base, target = comparison.base.original, comparison.target.original
     active = constraints if any(constraints) else None
     named = [*constraints.required, *constraints.excluded]
-    packed = pack_alike(base, target) and all(b < len(base.entities) and t < len(target.entities) for b, t in named)
+    packed = pack_alike(base, target, comparison.rules) and all(
+        b < len(base.entities) and t < len(target.entities) for b, t in named
+    )
     if packed:
         found = search(
             base, target, comparison.table, THOROUGH, shared_attribute_worth(base, target, comparison.rules), active

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from wixkb.cases.ontology import WIX
 from wixkb.cases.rdf.nodes import GENL_MT, GENL_PREDS, GENLS, ISA, OWL, UNTWINNED, Node, Triple, term_node, wix
-from wixkb.cases.rdf.triples import digest
+from wixkb.support.digests import digest
 from wixkb.support.errors import WixkbError
 
 MAX_CLOSURE = 5_000_000

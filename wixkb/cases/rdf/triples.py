@@ -1,6 +1,5 @@
 """Cases and expressions as triples, and back."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
@@ -24,6 +23,7 @@ from wixkb.cases.rdf.nodes import (
 from wixkb.cases.sexpr import MAX_DEPTH
 from wixkb.cases.terms import Term, format_term
 from wixkb.cases.vocabulary import Predicate
+from wixkb.support.digests import digest
 from wixkb.support.errors import WixkbError
 
 if TYPE_CHECKING:
@@ -32,11 +32,6 @@ if TYPE_CHECKING:
 CASES = "urn:wixkb:case:"
 OPERATOR, TEXT, STATEMENT = wix("operator"), wix("text"), wix("Statement")
 _MAX_ARGUMENTS_WRITTEN_OUT = 1_000_000
-
-
-def digest(*parts: object) -> str:
-    """Return a name for `parts` that is the same in every process."""
-    return hashlib.blake2b(repr(parts).encode(), digest_size=16).hexdigest()
 
 
 def expression_node(scope: str, parts: list[Node], triples: list[Triple]) -> Node:
@@ -53,12 +48,12 @@ class CaseNodes:
     """The nodes of one case. Its entities and expressions have IRIs that start with `scope`."""
 
     def __init__(
-        self, name: str, predicates: Sequence[Predicate], scope: str | None = None, *, sketch: bool | None = None
+        self, name: str, predicates: Sequence[Predicate], scope: str | None = None, *, in_ontology: bool | None = None
     ) -> None:
         self.scope = f"{CASES}{escape(name)}:" if scope is None else scope
-        if sketch is None:
-            sketch = all(predicate.name in ontology() for predicate in predicates)
-        self._predicate: Callable[[str], Node] = wix if sketch else _predicate_node
+        if in_ontology is None:
+            in_ontology = all(predicate.name in ontology() for predicate in predicates)
+        self._predicate: Callable[[str], Node] = wix if in_ontology else _predicate_node
         self._not_attributes = {predicate.name for predicate in predicates if predicate.kind != "attribute"}
         self._entity = cache(lambda name: f"<{self.scope}{escape(name)}>")
 

@@ -68,6 +68,11 @@ def in_kif(sentence: Sentence) -> Sentence:
     return _renamed(sentence, _KIF_NAMES)
 
 
+def from_kif(sentence: Sentence) -> Sentence:
+    """Undo `in_kif`."""
+    return _renamed(sentence, _CYC_NAMES)
+
+
 def matchable(sentences: Iterable[Term]) -> list[Term]:
     """Return a microtheory's facts without its bookkeeping, and with `TheList` at the head of each bare list."""
     return [
@@ -78,7 +83,7 @@ def matchable(sentences: Iterable[Term]) -> list[Term]:
 
 
 def _sentence(form: Form) -> Sentence:
-    return _renamed(_terms(form), _CYC_NAMES)
+    return from_kif(_terms(form))
 
 
 def _renamed(sentence: Sentence, names: dict[Term, Term]) -> Sentence:

@@ -3,32 +3,35 @@
 import logging
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from pyoxigraph import RdfFormat, parse
 
-from wixkb.cases.rdf.nodes import BASE_KB, ISA, Node, Triple, parse_literal, term_node
+from wixkb.cases import format_term, stated_facts
+from wixkb.cases.rdf.nodes import BASE_KB, Node, Triple, node_term, parse_literal
 from wixkb.cases.rdf.triples import TEXT
 from wixkb.cases.sexpr import error_at
+from wixkb.cases.stated_facts import Fact
 from wixkb.cases.syntax.krf import parse_sentence
+from wixkb.exchange.files.provenance import Placed, Provenance
 from wixkb.exchange.files.reading import line_of, read_facts
 from wixkb.exchange.view import names, records
 from wixkb.exchange.view.graphs import as_nquads
 from wixkb.exchange.view.scene_triples import sightings_from
-from wixkb.learning.example import Example, Kind, Lesson
+from wixkb.learning.example import KINDS, Example, Kind, Lesson
 from wixkb.scenes.sighting import Sighting
 from wixkb.store import facts
 from wixkb.store.database import Database
+from wixkb.store.derived import stored_settings
 from wixkb.store.examples import read_examples
-from wixkb.store.facts import Fact
 from wixkb.store.sightings import add_sightings, read_sightings
 from wixkb.support.errors import WixkbError
 
-_EXPRESSION = f"<{facts.EXPRESSIONS}"
+_EXPRESSION = f"<{stated_facts.EXPRESSIONS}"
 
 
 @dataclass
@@ -85,25 +88,25 @@ def read_typed_facts(texts: Iterable[str], microtheory: str) -> Import:
     """Read facts that are each one s-expression."""
     found, graph = Import(), _users_microtheory(microtheory)
     for text in texts:
-        fact = facts.from_sentence(parse_sentence(text))
-        if (triple := facts.as_triple(fact)) and (names.is_own(triple) or _has_expression(triple)):
+        fact = stated_facts.from_sentence(parse_sentence(text))
+        if (triple := stated_facts.as_triple(fact)) and (names.is_own(triple) or _has_expression(triple)):
             raise WixkbError(f"wixkb works out facts like {text[:80]} itself. Say it with a predicate of your own.")
         found.facts.append((graph, fact))
     return found
 
 
 def _users_microtheory(name: str) -> Node:
-    graph = facts.microtheory_node(name)
+    graph = stated_facts.microtheory_node(name)
     if not name.strip() or graph.startswith(names.OWN_GRAPHS):
         raise WixkbError(f"Facts cannot go in the microtheory {name!r}. Choose a name of your own, such as PetsMt.")
     return graph
 
 
 def _read_knowledge_base(path: Path) -> Import:
-    with closing(Database(path, create=False)) as database, database.reading() as connection:
+    with closing(Database(path, create=False, upgrade=False)) as database, database.reading() as connection:
         return Import(
             list(read_examples(connection)),
-            dict(connection.execute("SELECT kind, json FROM settings")),
+            {kind: text for kind in KINDS if (text := stored_settings(connection, kind))},
             list(read_sightings(connection)),
             [(graph, fact) for graph, rows in facts.by_microtheory(connection).items() for fact in rows],
         )
@@ -113,28 +116,42 @@ def _read_file(path: Path, default: Node) -> Import:
     stated: list[tuple[Node, Fact]] = []
     about_scenes: list[Triple] = []
     described: dict[Node, list[Triple]] = defaultdict(list)
-    derived = 0
+    provenance = Provenance()
     for graph, fact in read_facts(path):
-        triple = facts.as_triple(fact)
-        if graph.startswith(names.OWN_GRAPHS) or (triple and names.is_own(triple)):
-            derived += 1
-            if triple and triple[0].startswith(names.SCENE_NODES):
-                about_scenes.append(triple)
-            elif triple and triple[1] in records.PREDICATES and names.is_record(triple[0]):
-                described[triple[0]].append(triple)
-        elif not (triple and _has_expression(triple)):
-            stated.append((default if graph == BASE_KB else graph, fact))
-        elif triple[1] == TEXT:
-            stated.append((default if graph == BASE_KB else graph, _sentence_of(triple, path)))
+        triple = stated_facts.as_triple(fact)
+        if provenance.is_stated(graph, fact, triple):
+            if not (triple and _has_expression(triple)):
+                stated.append((graph, fact))
+            elif triple[1] == TEXT:
+                stated.append((graph, _sentence_of(triple, path)))
+        elif triple and triple[0].startswith(names.SCENE_NODES):
+            about_scenes.append(triple)
+        elif triple and triple[1] in records.PREDICATES and names.is_record(triple[0]):
+            described[triple[0]].append(triple)
+        elif triple and triple[:2] == (names.EXPORT, records.VERSION):
+            with _blaming(names.EXPORT, path):
+                records.require_readable(triple[2])
 
     examples, settings = _read_records(described, path)
     sightings = _read_sightings(about_scenes, path)
+    kept, refused = provenance.settle(examples, bool(sightings))
+    if refused:
+        raise _not_the_users(refused, path)
+    stated += [(graph, fact) for graph, fact in kept if _EXPRESSION not in fact]  # Its sentence says the same.
     if not (stated or examples or sightings):
-        what = "only facts that wixkb works out from examples, without the examples" if derived else "no facts"
-        logging.getLogger("wixkb").warning("%s holds %s.", path, what)
-    # In a flat file, that an example is of its label's kind looks like any other fact.
-    implied = {f"{names.example_node(example.id)} {ISA} {term_node(example.label)}" for example in examples}
-    return Import(examples, settings, sightings, [(graph, fact) for graph, fact in stated if fact not in implied])
+        logging.getLogger("wixkb").warning("%s holds no facts.", path)
+    return Import(
+        examples, settings, sightings, [(default if graph == BASE_KB else graph, fact) for graph, fact in stated]
+    )
+
+
+def _not_the_users(placed: Placed, path: Path) -> WixkbError:
+    sentence = stated_facts.as_sentence(placed.fact)
+    where = f" in {format_term(node_term(placed.graph))}" if placed.graph.startswith(names.OWN_GRAPHS) else ""
+    return WixkbError(
+        f"{path} states {format_term(sentence)[:200]}{where}. Only wixkb says such things, and works them out from "
+        "examples and scenes. Remove it, or say it with a predicate of your own in a microtheory of your own."
+    )
 
 
 def _has_expression(triple: Triple) -> bool:
@@ -142,24 +159,28 @@ def _has_expression(triple: Triple) -> bool:
 
 
 def _sentence_of(triple: Triple, path: Path) -> Fact:
-    try:
-        return facts.from_sentence(parse_sentence(parse_literal(triple[2]).value if triple[2][0] == '"' else ""))
-    except WixkbError as error:
-        raise _error_about(triple[0], path, error) from None
+    with _blaming(triple[0], path):
+        return stated_facts.from_sentence(parse_sentence(parse_literal(triple[2]).value if triple[2][0] == '"' else ""))
 
 
 def _read_records(described: dict[Node, list[Triple]], path: Path) -> tuple[list[Example], dict[Kind, str]]:
     placed = []
     settings: dict[Kind, str] = {}
     for node, triples in described.items():
-        try:
+        with _blaming(node, path):
             if node.startswith(names.EXAMPLE):
                 placed.append(records.example_from(triples))
             else:
                 settings.update([records.settings_from(triples)])
-        except WixkbError as error:
-            raise _error_about(node, path, error) from None
     return [example for _, example in sorted(placed, key=lambda pair: pair[0])], settings
+
+
+@contextmanager
+def _blaming(node: Node, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except WixkbError as error:
+        raise _error_about(node, path, error) from None
 
 
 def _read_sightings(triples: list[Triple], path: Path) -> list[Sighting]:

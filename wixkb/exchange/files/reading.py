@@ -12,14 +12,14 @@ from xml.parsers import expat
 import numpy as np
 from pyoxigraph import DefaultGraph, Literal, RdfFormat, Triple, parse
 
+from wixkb.cases import stated_facts
 from wixkb.cases.rdf.nodes import BASE_KB, OWN_BLANK_NODE, Node, escape
-from wixkb.cases.rdf.triples import digest
 from wixkb.cases.sexpr import error_at
-from wixkb.cases.syntax.krf import read_sentences
+from wixkb.cases.stated_facts import Fact
+from wixkb.cases.syntax.krf import from_kif, read_sentences
 from wixkb.exchange.files.formats import Logic, format_of
 from wixkb.exchange.view.names import OWN_GRAPHS
-from wixkb.store import facts
-from wixkb.store.facts import Fact
+from wixkb.support.digests import digest
 from wixkb.support.errors import WixkbError
 
 _Quad = tuple[Node, Node, Node, Node]
@@ -37,7 +37,7 @@ def read_facts(path: Path) -> Iterator[tuple[Node, Fact]]:
         yield from _sentences(path)
     else:
         for subject, predicate, value, graph in _with_stable_blank_nodes(_quads(path, syntax)):
-            yield graph, facts.from_triple((subject, predicate, value))
+            yield graph, stated_facts.from_triple((subject, predicate, value))
 
 
 def line_of(path: Path, text: str) -> int:
@@ -49,9 +49,9 @@ def line_of(path: Path, text: str) -> int:
 def _sentences(path: Path) -> Iterator[tuple[Node, Fact]]:
     for name, sentence in read_sentences(path):
         match sentence:
-            case ("ist", str(own), tuple(inner)) if inner and facts.microtheory_node(own).startswith(OWN_GRAPHS):
-                name, sentence = own, inner  # How a KIF export keeps one example's facts from the next one's.
-        yield BASE_KB if name is None else facts.microtheory_node(name), facts.from_sentence(sentence)
+            case ("ist", str(own), tuple(inner)) if inner and stated_facts.microtheory_node(own).startswith(OWN_GRAPHS):
+                name, sentence = own, from_kif(inner)  # How a KIF export keeps each example's facts apart.
+        yield BASE_KB if name is None else stated_facts.microtheory_node(name), stated_facts.from_sentence(sentence)
 
 
 def _quads(path: Path, syntax: RdfFormat) -> Iterator[_Quad]:

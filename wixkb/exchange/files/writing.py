@@ -16,7 +16,9 @@ from wixkb.exchange.files import prolog_facts
 from wixkb.exchange.files.formats import Logic
 from wixkb.exchange.view.graphs import Graph, as_file, as_nquads
 from wixkb.exchange.view.names import EXAMPLE, ITEM, OWN_GRAPHS
+from wixkb.support.outputs import SIGNATURE
 from wixkb.support.progress import Progress
+from wixkb.support.version import FORMAT_VERSION
 
 _NOT_IN_XML = re.compile(r"\\[bf]|\\u00[01].|\\uFFF[EF]|[\ufffe\uffff]|(\\\\)")  # As N-Triples escapes them.
 _XML_NAME_AT_END = re.compile(r"[^\W\d][\w.-]*>$")
@@ -25,6 +27,15 @@ _XML_SYNTAX_NAMES = {
     for name in ("RDF", "Description", "ID", "about", "parseType", "resource", "li", "nodeID", "datatype")
 }
 _PREFIXES = {prefix: start for prefix, start in PREFIXES.items() if prefix != "wixkb"}  # Scenes have odd names.
+_STAMP = f"{SIGNATURE}, in format version {FORMAT_VERSION}"
+_WRAPPINGS: dict[RdfFormat | Logic, tuple[str, str]] = {
+    RdfFormat.RDF_XML: ("", f"\n<!-- {_STAMP} -->\n"),
+    RdfFormat.JSON_LD: (f'{{"@context": {{"{_STAMP}": null}}, "@graph": ', "}\n"),
+    Logic.KRF: (f";;; {_STAMP}\n", ""),
+    Logic.KIF: (f";;; {_STAMP}\n", ""),
+    Logic.PROLOG: (f"% {_STAMP}\n", ""),
+}
+"""What stands before and after an export, to say what made it. JSON-LD has no comments, but has terms for nothing."""
 _KEEP_ALL = "Use .trig to keep everything."
 
 
@@ -37,11 +48,16 @@ def write(file: IO[bytes], graphs: list[Graph], syntax: RdfFormat | Logic, progr
             yield graph
 
     dropped = _dropped([graph.name for graph in graphs], syntax)
+    before, after = _WRAPPINGS.get(syntax, (f"# {_STAMP}\n", ""))
+    if syntax == Logic.KRF and any(graph.name.startswith(OWN_GRAPHS) for graph in graphs):
+        after = "(in-microtheory BaseKB)\n"  # Or a fact that is typed at the end would be one of an example's.
+    file.write(before.encode())
     if isinstance(syntax, Logic):
         file.writelines(text.encode() for text in _logic_texts(each(), syntax))
     elif unwritten := _write_rdf(file, each(), syntax):
         first = " ".join(unwritten[0])[:200]
         dropped.append(f"XML has no way to write {len(unwritten)} of the triples, such as {first}. {_KEEP_ALL}")
+    file.write(after.encode())
     return dropped
 
 
@@ -51,10 +67,12 @@ def _dropped(names: list[Node], syntax: RdfFormat | Logic) -> list[str]:
     if syntax == Logic.KRF or (isinstance(syntax, RdfFormat) and syntax.supports_datasets):
         return []
     theirs = [format_term(node_term(name)) for name in names if name != BASE_KB and not name.startswith(OWN_GRAPHS)]
-    lost = [f"which microtheory each fact is in ({', '.join(theirs[:5])}{', ...' * (len(theirs) > 5)})"] * bool(theirs)
+    lost = []
+    if theirs:
+        lost.append(f"which microtheory each fact is in ({', '.join(theirs[:5])}{', ...' if theirs[5:] else ''})")
     if syntax != Logic.KIF and any(name.startswith(OWN_GRAPHS) for name in names):
         lost.append("the graph of each example, generalisation and scene, which an import works out again")
-    return [f"{syntax.name} has no named graphs, so it drops {', and '.join(lost)}. {_KEEP_ALL}"] * bool(lost)
+    return [f"{syntax.name} has no named graphs, so it drops {', and '.join(lost)}. {_KEEP_ALL}"] if lost else []
 
 
 def _write_rdf(file: IO[bytes], graphs: Iterable[Graph], syntax: RdfFormat) -> list[Triple]:

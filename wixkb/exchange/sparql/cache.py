@@ -50,7 +50,7 @@ def index_locked(database: Database) -> Iterator[Path]:
 
 @contextmanager
 def forgetting(database: Database) -> Iterator[Connection]:
-    """Give a connection for a write whose deleted rows must survive neither in the index nor in the log.
+    """Give a connection for a write whose deleted rows must not survive in the index.
 
     Oxigraph keeps the text of a deleted triple for ever, so only a snapshot that never saw those rows may stay.
     """
@@ -61,7 +61,6 @@ def forgetting(database: Database) -> Iterator[Connection]:
         for snapshot in [entry for entry in folder.iterdir() if entry.is_dir()]:
             if not _saw_only(snapshot, left):
                 shutil.rmtree(snapshot)
-    database.erase_traces()
 
 
 def stored_sources(connection: Connection) -> set[str]:

@@ -13,39 +13,47 @@ import shutil
 import threading
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from wixkb.cases.rdf.nodes import Node
-from wixkb.cases.rdf.triples import digest
-from wixkb.exchange.sparql.cache import SOURCES, index_folder, index_locked, seen_sources, stored_sources
+from wixkb.exchange.sparql.cache import SOURCES, index_folder, index_locked, seen_sources
 from wixkb.exchange.sparql.graph_texts import graph_texts
 from wixkb.exchange.view.graphs import Graph
 from wixkb.store.database import Database
+from wixkb.support.digests import code_digest, digest, files_digest
 from wixkb.support.errors import WixkbError
 from wixkb.support.progress import Progress, silent
-from wixkb.support.resources import resource_folder
+from wixkb.support.resources import PACKAGE, resource_folder
 from wixkb.support.sidecar import Sidecar, SidecarDied
-from wixkb.support.version import __version__
 
 _VERSIONS = "graph-versions.json"
 _MOST_GRAPHS_TO_PATCH = 200  # Removing quads is slow: beyond this, and a quarter of all, a fresh start is quicker.
 
 
 class Scope(NamedTuple):
-    """What a query sees besides the stated facts about parts. Each scope has snapshots of its own."""
+    """What a query sees besides the stated facts about parts and strokes. Each scope has snapshots of its own."""
 
     infer: bool
     fragments: bool
 
 
-class QueryIndex:
-    """The snapshots of one knowledge base. `graphs(scope)` lists what they should hold."""
+class Contents(NamedTuple):
+    """What a snapshot should hold, as of one revision."""
 
-    def __init__(self, database: Database, graphs: Callable[[Scope], list[Graph]]) -> None:
+    revision: str
+    sources: set[str]
+    graphs: Callable[[], list[Graph]]
+
+
+class QueryIndex:
+    """The snapshots of one knowledge base."""
+
+    def __init__(self, database: Database, contents: Callable[[Scope], AbstractContextManager[Contents]]) -> None:
         self._database = database
-        self._graphs = graphs
+        self._contents = contents
         self._turn = threading.Lock()
         self._latest: dict[Scope, tuple[int, Path]] = {}
 
@@ -68,21 +76,21 @@ class QueryIndex:
                 _remove(*_of_same_scope(snapshot))
 
     def _up_to_date(self, scope: Scope, progress: Progress) -> Path:
-        if (folder := self._snapshot_folder(scope)).is_dir():
+        if (folder := self._snapshot_folder(scope, self._database.revision)).is_dir():
             return folder
         try:
-            with index_locked(self._database), self._database.reading() as connection:
-                if not (folder := self._snapshot_folder(scope)).is_dir():
-                    _build(folder, self._graphs(scope), stored_sources(connection), progress)
+            with index_locked(self._database), self._contents(scope) as (revision, sources, graphs):
+                if not (folder := self._snapshot_folder(scope, revision)).is_dir():
+                    _build(folder, graphs(), sources, progress)
         except OSError as error:
             raise WixkbError(
                 f"The query index cannot be written in {folder.parent} ({error}). Check that the disk has room."
             ) from error
         return folder
 
-    def _snapshot_folder(self, scope: Scope) -> Path:
-        variant = ("inferred" if scope.infer else "stated") + "+fragments" * scope.fragments
-        return index_folder(self._database) / f"{variant}-{_software_version()}-{self._database.revision}"
+    def _snapshot_folder(self, scope: Scope, revision: str) -> Path:
+        variant = ("inferred" if scope.infer else "stated") + ("+fragments" if scope.fragments else "")
+        return index_folder(self._database) / f"{variant}-{_software_version()}-{digest(revision)}"
 
 
 def _build(folder: Path, graphs: list[Graph], sources: set[str], progress: Progress) -> None:
@@ -118,8 +126,7 @@ def _remove(*folders: Path) -> None:
 
 @cache
 def _software_version() -> str:
-    files = sorted(resource_folder("ontology").glob("*.ttl"))
-    return digest(__version__, [path.read_bytes() for path in files])[:8]
+    return digest(code_digest(PACKAGE), files_digest(resource_folder("ontology").glob("*.ttl")))[:8]
 
 
 def _start_from(snapshot: Path, draft: Path, wanted: dict[Node, str]) -> tuple[dict[Node, str], set[str]]:

@@ -119,6 +119,6 @@ def _names_fragments(query: str) -> bool:
 
 @cache
 def _fragment_terms() -> set[str]:
-    terms = {"EdgeFragment", "nextFragment", "fragmentOf"}
+    terms = {"EdgeFragment", "nextFragment", "fragmentOf", "liesOn"}
     families = {name for name, term in ontology().items() if "EdgeFragment" in term.parents}
     return terms | families | {name for name, term in ontology().items() if families.intersection(term.parents)}

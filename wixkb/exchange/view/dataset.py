@@ -1,31 +1,34 @@
 """The whole knowledge base as named graphs, as it is exported and as it is queried."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, partial
+from itertools import chain
 
 from pyoxigraph import Quad
 
+from wixkb.cases import stated_facts
 from wixkb.cases.ontology import ontology_triples
 from wixkb.cases.rdf.hierarchy import Hierarchy
 from wixkb.cases.rdf.nodes import GENL_MT, UNTWINNED, Node, Triple
-from wixkb.cases.rdf.triples import digest
+from wixkb.cases.stated_facts import Fact
 from wixkb.exchange.view.graphs import Graph
 from wixkb.exchange.view.names import INFERRED_GRAPH, ONTOLOGY_GRAPH, SCENES_GRAPH
 from wixkb.exchange.view.scene_triples import quads
 from wixkb.store import facts
 from wixkb.store.sightings import last_bookmark, read_sightings
+from wixkb.support.digests import digest
 
 
 def graph_of_triples(name: Node, version: str, triples: Callable[[], Iterable[Triple]]) -> Graph:
-    return Graph(name, version, triples, lambda: map(facts.triple_sentence, triples()))
+    return Graph(name, version, triples, lambda: map(stated_facts.triple_sentence, triples()))
 
 
-def fact_graphs(connection: sqlite3.Connection) -> list[Graph]:
+def fact_graphs(stated: Mapping[Node, list[Fact]]) -> list[Graph]:
     """Return the microtheories that users have imported or added to."""
     return [
-        Graph(name, digest(rows), partial(facts.triples, rows), partial(map, facts.as_sentence, rows))
-        for name, rows in facts.by_microtheory(connection).items()
+        Graph(name, digest(rows), partial(stated_facts.triples, rows), partial(map, stated_facts.as_sentence, rows))
+        for name, rows in stated.items()
     ]
 
 
@@ -41,25 +44,33 @@ def scene_graphs(connection: sqlite3.Connection) -> list[Graph]:
 
 def queried_graphs(connection: sqlite3.Connection, taught: list[Graph], *, infer: bool) -> list[Graph]:
     """Return what queries see: every stated graph and the ontology and, if asked, all that follows from them."""
+    stated = facts.by_microtheory(connection)
     ontology = graph_of_triples(ONTOLOGY_GRAPH, "", lambda: _as_triples(ontology_triples()))
-    graphs = {graph.name: graph for graph in (ontology, *fact_graphs(connection), *scene_graphs(connection), *taught)}
+    graphs = {graph.name: graph for graph in (ontology, *fact_graphs(stated), *scene_graphs(connection), *taught)}
     if not infer:
         return list(graphs.values())
-    hierarchy = Hierarchy([*ontology.triples(), *facts.links(connection)])
-    versions = {is_sketch: hierarchy.version(ontology_only=is_sketch) for is_sketch in (False, True)}
+    hierarchy = Hierarchy([*ontology.triples(), *stated_facts.links(chain.from_iterable(stated.values()))])
+    versions = {is_in_ontology: hierarchy.version(ontology_only=is_in_ontology) for is_in_ontology in (False, True)}
 
     def with_consequences(name: Node) -> Graph:
         sources = [graphs[source] for source in (name, *sorted(hierarchy.ancestors(GENL_MT, name))) if source in graphs]
-        version = digest(versions[all(source.is_sketch for source in sources)], [source[:2] for source in sources])
+        version = digest(versions[all(source.is_in_ontology for source in sources)], [source[:2] for source in sources])
         graph = graph_of_triples(
             name, version, lambda: hierarchy.consequences(triple for source in sources for triple in source.triples())
         )
-        return graph._replace(examples=sources[0].examples) if len(sources) == 1 else graph
+        # What follows from a user's links must go when they are retracted, so its text is not kept.
+        is_of_examples = len(sources) == 1 and sources[0].is_in_ontology and versions[True] == _ontology_version()
+        return graph._replace(examples=sources[0].examples) if is_of_examples else graph
 
     closure = sorted(hierarchy.closure())
     names = dict.fromkeys([*graphs, *hierarchy.heirs()])
     names.pop(INFERRED_GRAPH, None)
     return [graph_of_triples(INFERRED_GRAPH, digest(closure), lambda: closure), *map(with_consequences, names)]
+
+
+@cache
+def _ontology_version() -> str:
+    return Hierarchy(_as_triples(ontology_triples())).version(ontology_only=True)
 
 
 def _as_triples(quads: Iterable[Quad]) -> Iterator[Triple]:

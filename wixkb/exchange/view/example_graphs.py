@@ -2,25 +2,26 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache, partial
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from wixkb.analogy.generalization import SKOLEM, Generalization
+from wixkb.analogy.generalization import Generalization
 from wixkb.analogy.sage import GeneralizationPool
 from wixkb.cases import Case, Term
-from wixkb.cases.ontology import ontology
-from wixkb.cases.rdf.nodes import ISA, Triple, literal, node_term, term_node, wix
-from wixkb.cases.rdf.triples import CaseNodes, digest
+from wixkb.cases.rdf.nodes import ISA, Node, Triple, literal, node_term, term_node, wix
+from wixkb.cases.rdf.triples import CaseNodes
 from wixkb.cases.syntax.krf import Sentence
 from wixkb.exchange.view import names, records
 from wixkb.exchange.view.dataset import graph_of_triples
 from wixkb.exchange.view.graphs import Graph
+from wixkb.learning.levels import Described, generalization_levels
 from wixkb.learning.memory import Memory
-from wixkb.sketch.parts import part_facts
-from wixkb.store.examples import find_example
+from wixkb.store.examples import find_example, listing
+from wixkb.support.digests import digest
+from wixkb.support.errors import WixkbError
 
+_CALLED = wix("calledInExplanations")
 _PLAIN = re.compile(r'[^\s();"|]+|"[^"\\]*"')
 
 
@@ -29,21 +30,22 @@ class _Listing(NamedTuple):
     source: str
 
 
-class TaughtGraphs:
+class ExampleGraphs:
     """The view of one kind of example. Its graphs must be read within the transaction in which they were listed.
 
-    With `fragments`, drawings have their edge fragments as well as their parts. With `for_export`, the view also holds
-    what an import replays: the examples' content, and the settings.
+    With `bulky`, it has the levels that a query sees only on request. With `for_export`, it also holds what an import
+    replays: the examples' content, and the settings.
     """
 
-    def __init__(self, connection: Connection, memory: Memory, *, fragments: bool, for_export: bool) -> None:
+    def __init__(self, connection: Connection, memory: Memory, *, bulky: bool, for_export: bool = False) -> None:
         self._connection, self._memory = connection, memory
-        self._fragments, self._for_export = fragments, for_export
-        self._encoding = digest(memory.settings.encoder)
-        self._is_sketch = memory.settings.kind == "drawing"
-        self._parts = lru_cache(maxsize=4096)(self._parts_case)
-        rows = connection.execute("SELECT id, source FROM examples ORDER BY position")
-        self._listings = {example: _Listing(position, source) for position, (example, source) in enumerate(rows, 1)}
+        self._bulky, self._for_export = bulky, for_export
+        recipe = memory.settings.recipe
+        self._encoding = digest(recipe.matched, recipe.stated, memory.settings.rules.fingerprint)
+        self._is_in_ontology = recipe.matched.is_in_ontology
+        self._described = lru_cache(maxsize=4096)(self._describe)  # A generalisation is listed after its members.
+        sources = listing(connection).items()
+        self._listings = {example: _Listing(position, source) for position, (example, source) in enumerate(sources, 1)}
 
     def graphs(self) -> Iterator[Graph]:
         settings = self._memory.settings
@@ -52,13 +54,18 @@ class TaughtGraphs:
             triples = [(node, ISA, wix("Settings")), (node, records.CONTENT, literal(settings.to_json()))]
             yield graph_of_triples(node, "", lambda: triples)
         for label, pool in sorted(self._memory.pools.items()):
-            holdings = [[(member, self._listings[member]) for member in item.members] for item in pool.items]
+            holdings = [[(member, self._listing(member)) for member in item.members] for item in pool.items]
             node = names.pool_node(settings.kind, label)
             yield graph_of_triples(node, digest(holdings), partial(self._pool_triples, label, pool))
             for item in pool.items:
                 yield from map(self._example_graph, item.members)
                 if not item.is_outlier:
                     yield self._generalization_graph(item)
+
+    def _listing(self, example: str) -> _Listing:
+        if example not in self._listings:
+            raise WixkbError(f"The example {example} is damaged. Export the rest, and import that into a new file.")
+        return self._listings[example]
 
     def _pool_triples(self, label: str, pool: GeneralizationPool) -> Iterator[Triple]:
         kind, text = self._memory.settings.kind, literal(label)
@@ -86,67 +93,55 @@ class TaughtGraphs:
     def _example_graph(self, example: str) -> Graph:
         node = names.example_node(example)
 
-        def case() -> Case:
-            if self._memory.settings.uses_fragments and not self._fragments:
-                return self._parts(example)
-            return self._memory.encode(find_example(self._connection, example).content)
-
         def triples() -> list[Triple]:
-            encoded = case()
-            return CaseNodes(encoded.name, encoded.predicates, names.scope_of(node), sketch=self._is_sketch).triples(
-                encoded.facts()
-            )
+            described = self._described(example)
+            case = described.whole(bulky=self._bulky)
+            nodes = self._nodes(case, node)
+            called = [(nodes.node(entity, []), _CALLED, literal(name)) for entity, name in described.names.items()]
+            return nodes.triples(case.facts()) + called
 
         def sentences() -> list[Sentence]:
-            encoded = case()
-            return [_as_sentence(fact, encoded) for fact in encoded.facts()]
+            case = self._described(example).whole(bulky=self._bulky)
+            return [as_sentence(fact, case) for fact in case.facts()]
 
-        return Graph(node, self._encoding, triples, sentences, self._is_sketch, [example])
+        return Graph(node, self._encoding, triples, sentences, self._is_in_ontology, [example])
 
     def _generalization_graph(self, item: Generalization) -> Graph:
         node = names.item_node(item.members[0])
 
         def triples() -> list[Triple]:
             found: list[Triple] = []
-            for level, statements in self._levels(item):
-                nodes = CaseNodes(level.case.name, level.case.predicates, names.scope_of(node), sketch=self._is_sketch)
-                skolems = level.case.entities if self._is_sketch else level.skolems
+            for level in self._levels(item):
+                nodes = self._nodes(level.case, node)
+                # The entities of wixkb's own levels are merely numbered, so each stands for different ones.
+                skolems = level.case.entities if self._is_in_ontology else level.skolems
                 found += [(nodes.node(skolem, found), ISA, wix("Skolem")) for skolem in skolems]
-                for fact, probability in statements:
+                for fact, probability in level.statements():
                     found.append((nodes.statement(fact, found), wix("probability"), literal(probability)))
                     if probability > 0.5:
                         found += nodes.direct(fact)
             return found
 
         def sentences() -> Iterator[Sentence]:
-            for level, statements in self._levels(item):
-                yield from (("probability", _as_sentence(fact, level.case), repr(share)) for fact, share in statements)
+            for level in self._levels(item):
+                for fact, probability in level.statements():
+                    yield "probability", as_sentence(fact, level.case), repr(probability)
 
-        return Graph(
-            node, digest(self._encoding, item.pruning, item.members), triples, sentences, self._is_sketch, item.members
-        )
+        version = digest(self._encoding, item.pruning, item.members)
+        return Graph(node, version, triples, sentences, self._is_in_ontology, item.members)
 
-    def _levels(self, item: Generalization) -> Iterator[tuple[Generalization, list[tuple[Term, float]]]]:
-        """Yield the generalisation with its statements; for drawings, first one made of the members' parts."""
-        if self._memory.settings.uses_fragments:
-            pool = GeneralizationPool(threshold=0, pruning=item.pruning)
-            for member in item.members:
-                pool.add(self._parts(member))
-            parts = max(pool.items, key=lambda each: len(each.members))
-            entities = tuple(name.replace(SKOLEM, "part-") for name in parts.case.entities)
-            parts = replace(parts, case=replace(parts.case, entities=entities))
-            held, size = len(parts.members), len(item.members)
-            yield parts, [(fact, round(share * held) / size) for fact, share in parts.statements()]
-        if self._fragments or not self._memory.settings.uses_fragments:
-            yield item, list(item.statements())
+    def _levels(self, item: Generalization) -> list[Generalization]:
+        levels = generalization_levels(item, [*map(self._described, item.members)], self._memory.settings.rules)
+        return [each for level, each in levels.items() if self._bulky or not level.is_bulky]
 
-    def _parts_case(self, example: str) -> Case:
-        encoder, ink = self._memory.settings.encoder, find_example(self._connection, example).content
-        assert not isinstance(ink, Case)
-        return Case.from_facts(part_facts(encoder.parts(ink), encoder.attributes), ontology(), name=example)
+    def _nodes(self, case: Case, graph: Node) -> CaseNodes:
+        return CaseNodes(case.name, case.predicates, names.scope_of(graph), in_ontology=self._is_in_ontology)
+
+    def _describe(self, example: str) -> Described:
+        return self._memory.describe(find_example(self._connection, example).content, example)
 
 
-def _as_sentence(fact: Term, case: Case) -> Sentence:
+def as_sentence(fact: Term, case: Case) -> Sentence:
     """Return an attribute fact as `(isa x C)`, and any other as it is, in symbols that Lisp can read."""
     is_attribute = len(fact) == 2 and all(p.kind == "attribute" for p in case.predicates if p.name == fact[0])
     return tuple(map(_readable, ("isa", fact[1], fact[0]) if is_attribute else fact))

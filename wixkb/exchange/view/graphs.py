@@ -17,7 +17,7 @@ class Graph(NamedTuple):
     triples: Callable[[], Iterable[Triple]]
     sentences: Callable[[], Iterable[Sentence]]
     """The same content as Lisp and Prolog would say it."""
-    is_sketch: bool = False
+    is_in_ontology: bool = False
     """Whether it uses only the ontology's terms, so that a user's links between other terms do not bear on it."""
     examples: Sequence[str] = ()
     """The ids of the examples that it is worked out from, if it is worked out from no other knowledge."""

@@ -4,20 +4,20 @@ import re
 
 from wixkb.cases.ontology import RDFS, WIX
 from wixkb.cases.rdf.nodes import GENLS, ISA, Node, Triple, escape, wix
-from wixkb.cases.rdf.triples import digest
+from wixkb.support.digests import digest
 
 EXAMPLE, POOL, ITEM, SETTINGS = (f"<urn:wixkb:{kind}:" for kind in ("example", "pool", "item", "settings"))
-SCENES_GRAPH = "<urn:wixkb:scenes>"
+SCENES_GRAPH, EXPORT = "<urn:wixkb:scenes>", "<urn:wixkb:export>"
 ONTOLOGY_GRAPH, INFERRED_GRAPH = wix("OntologyMt"), wix("InferredMt")
 
-OWN_GRAPHS = (EXAMPLE, POOL, ITEM, SETTINGS, SCENES_GRAPH, ONTOLOGY_GRAPH, INFERRED_GRAPH)
+OWN_GRAPHS = (EXAMPLE, POOL, ITEM, SETTINGS, EXPORT, SCENES_GRAPH, ONTOLOGY_GRAPH, INFERRED_GRAPH)
 """How the names start of the graphs that are worked out from examples, sightings and settings."""
 SCENE_NODES = tuple(
     f"<urn:wixkb:{kind}:" for kind in ("scene", "scene-word", "scene-category", "sighting", "word", "sense", "mention")
 )
 
-_OWN_NODES = (EXAMPLE, POOL, ITEM, SETTINGS, *SCENE_NODES)
-_INSIDE_A_CASE = re.compile(f"(?:{EXAMPLE}|{ITEM})[^:]*:")
+_OWN_NODES = (EXAMPLE, POOL, ITEM, SETTINGS, EXPORT, *SCENE_NODES)
+_INSIDE_A_CASE = re.compile(f"(?:{EXAMPLE}|{ITEM})[^:>]*(?=:)")
 
 
 def example_node(example_id: str) -> Node:
@@ -43,17 +43,20 @@ def scope_of(graph: Node) -> str:
 
 
 def is_own(triple: Triple) -> bool:
-    """Say whether wixkb itself states triples like this. A user may say other things of an example or a scene."""
+    """Say whether wixkb itself states triples like this. A user may say other things of examples and scenes."""
     subject, predicate, value = triple
     if not subject.startswith(_OWN_NODES):
         return False
-    if _INSIDE_A_CASE.match(subject):
-        return True
     if predicate in (ISA, GENLS):
         return value.startswith(f"<{WIX}")
-    return predicate.startswith((f"<{WIX}", f"<{RDFS}label>"))
+    return predicate.startswith(f"<{WIX}") or (predicate == f"<{RDFS}label>" and subject.startswith(SCENE_NODES))
+
+
+def case_around(node: Node) -> Node | None:
+    """Return the example or generalisation that a node is an entity or expression of, if any."""
+    return f"{found[0]}>" if (found := _INSIDE_A_CASE.match(node)) else None
 
 
 def is_record(node: Node) -> bool:
     """Say whether a node is an example or settings: something that an import restores."""
-    return node.startswith((EXAMPLE, SETTINGS)) and not _INSIDE_A_CASE.match(node)
+    return node.startswith((EXAMPLE, SETTINGS)) and not case_around(node)

@@ -12,18 +12,21 @@ from PIL import Image
 from PIL.PngImagePlugin import PngImageFile
 
 from wixkb.cases import Case, Predicate
-from wixkb.cases.rdf.nodes import Node, Triple, node_term, parse_literal, wix
+from wixkb.cases.rdf.nodes import Node, Triple, literal, node_term, parse_literal, wix
 from wixkb.cases.sexpr import MAX_DEPTH
 from wixkb.cases.vocabulary import PredicateKind
-from wixkb.exchange.view.names import EXAMPLE
+from wixkb.exchange.view.names import EXAMPLE, EXPORT
 from wixkb.ink import Ink
 from wixkb.ink.drawing import LONGEST_SIDE, MARGIN, STROKE_LEVEL
-from wixkb.learning.example import KINDS, Content, Example, Kind
+from wixkb.learning.example import Content, Example, Kind
 from wixkb.learning.labels import checked_label
 from wixkb.learning.settings import Settings
+from wixkb.store.blobs import predicate_row
 from wixkb.support.errors import WixkbError
+from wixkb.support.version import FORMAT_VERSION
 
 LABEL, SOURCE, POSITION, CONTENT = PREDICATES = tuple(map(wix, ("label", "source", "position", "content")))
+VERSION = wix("formatVersion")
 
 _PNG = "data:image/png;base64,"
 _MAX_WRITTEN_OUT = 10_000_000
@@ -32,7 +35,11 @@ _MAX_WRITTEN_OUT = 10_000_000
 def content_text(content: Content) -> str:
     """Return ink as a PNG data URL, dark on light, or a description with its vocabulary as JSON."""
     if isinstance(content, Case):
-        fields = {"name": content.name, "entities": content.entities, "predicates": content.predicates}
+        fields = {
+            "name": content.name,
+            "entities": content.entities,
+            "predicates": [*map(predicate_row, content.predicates)],
+        }
         vector = {} if content.content_vector is None else {"vector": content.content_vector.tolist()}
         return json.dumps({**fields, "expressions": content.expressions(), **vector})
     file = io.BytesIO()
@@ -55,9 +62,20 @@ def example_from(triples: list[Triple]) -> tuple[int, Example]:
 def settings_from(triples: list[Triple]) -> tuple[Kind, str]:
     """Return the kind of example that the triples about one node give the settings for, and those as JSON."""
     text = _About(triples).one(CONTENT)
-    if (kind := Settings.from_json(text).kind) not in KINDS:
-        raise WixkbError(f"these settings are for {kind!r}, which is no kind of example. Export them again.")
-    return kind, text
+    return Settings.from_json(text).kind, text
+
+
+def version_triples() -> list[Triple]:
+    return [(EXPORT, VERSION, literal(FORMAT_VERSION))]
+
+
+def require_readable(version: Node) -> None:
+    """Refuse an export whose records this wixkb might misread."""
+    number = parse_literal(version).value if version.startswith('"') else ""
+    if number not in map(str, range(1, FORMAT_VERSION + 1)):
+        raise WixkbError(
+            f"this export has format version {number[:20]}, and this wixkb's is {FORMAT_VERSION}. Upgrade wixkb."
+        )
 
 
 class _About:

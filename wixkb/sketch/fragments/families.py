@@ -34,11 +34,11 @@ def families(detail: Detail) -> Families:
     """Return the attributes that a fragment can have at this level of detail.
 
     >>> families("coarse").scheme.names[:2]
-    ('InColumn0', 'InColumn1')
+    ('Bending0', 'Bending1')
     """
     declared = {name: properties(name) for name, term in ontology().items() if "EdgeFragment" in term.parents}
     used = {name: family for name, family in declared.items() if family.get("levelOfDetail", detail) == detail}
-    used = dict(sorted(used.items(), key=lambda entry: ("isStated" not in entry[1], "seeing" in entry[1])))
+    used = dict(sorted(used.items(), key=_bit_order))
     members = [(name, family, number) for name, family in used.items() for number in range(int(family["memberCount"]))]
     return Families(
         AttributeScheme(
@@ -48,6 +48,12 @@ def families(detail: Detail) -> Families:
         np.array([_window(family, number) for _, family, number in members if "quantity" in family], np.float32),
         np.array([_neighbourhood(family) for family in used.values() if "seeing" in family], np.float32),
     )
+
+
+def _bit_order(entry: tuple[str, dict[str, Value]]) -> tuple[bool, bool, str]:
+    """Stated families come first, and neighbourhoods last. Their order in the file means nothing."""
+    name, family = entry
+    return "isStated" not in family, "seeing" in family, name
 
 
 def _window(family: dict[str, Value], number: int) -> tuple[Value, ...]:

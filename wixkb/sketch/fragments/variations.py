@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from wixkb.cases import Case, PackedAttributes
 from wixkb.sketch.fragments.contours import HEADING, X, Y
 from wixkb.sketch.fragments.descriptors import CONTENT_SIDE
-from wixkb.sketch.fragments.families import LAYERS, PLACES, THINGS, TURNS, Detail, families
+from wixkb.sketch.fragments.families import DETAILS, LAYERS, PLACES, THINGS, TURNS, Detail, families
 
 
 class Variation(NamedTuple):
@@ -21,7 +21,7 @@ class Variation(NamedTuple):
 
     def __str__(self) -> str:
         turn = ("", "turned a quarter clockwise", "turned upside down", "turned a quarter anticlockwise")[self.turns]
-        return " and ".join(filter(None, ("mirrored" * self.mirrored, turn))) or "as drawn"
+        return " and ".join(filter(None, ("mirrored" if self.mirrored else "", turn))) or "as drawn"
 
     def of_picture(self, picture: NDArray[np.generic]) -> NDArray[np.generic]:
         """Vary an array whose first two axes are rows and columns."""
@@ -35,10 +35,11 @@ class Variation(NamedTuple):
         """A mirrored fragment also runs backwards, to keep the ink on its right."""
         return ((-heading if self.mirrored else heading) + self.turns / 4) % 1
 
-    def of_case(self, case: Case, detail: Detail) -> Case:
+    def of_case(self, case: Case) -> Case:
         if self == AS_DRAWN:
             return case
         assert case.attributes is not None and case.content_vector is not None
+        detail = next(each for each in DETAILS if families(each).scheme == case.attributes.scheme)
         table = case.attributes.unpacked()[:, _attribute_sources(self, detail)]
         return replace(
             case,

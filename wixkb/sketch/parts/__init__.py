@@ -3,7 +3,7 @@
 from wixkb.sketch.parts.attributes import ATTRIBUTES, DEFAULT_ATTRIBUTES
 from wixkb.sketch.parts.decomposition import MOST_PARTS, Decomposition, Part, decompose
 from wixkb.sketch.parts.selection import select_attributes
-from wixkb.sketch.parts.statements import part_facts, parts_case
+from wixkb.sketch.parts.statements import part_facts
 
 __all__ = [
     "ATTRIBUTES",
@@ -13,6 +13,5 @@ __all__ = [
     "Part",
     "decompose",
     "part_facts",
-    "parts_case",
     "select_attributes",
 ]

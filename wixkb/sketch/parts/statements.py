@@ -3,35 +3,19 @@
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
-import numpy as np
-from numpy.typing import NDArray
-
-from wixkb.cases import Case, Term
-from wixkb.cases.ontology import ontology
+from wixkb.cases import Term
 from wixkb.sketch.parts.attributes import ATTRIBUTES, DEFAULT_ATTRIBUTES, qualities
-from wixkb.sketch.parts.decomposition import Decomposition, Part, decompose
+from wixkb.sketch.parts.decomposition import Decomposition, Part
 from wixkb.sketch.parts.relations import is_above, is_left_of, place_in, side_of, topology
 from wixkb.support.errors import WixkbError
 
 _KINDS = {"outline": "Outline", "hole": "Hole", "segment": "EdgeCycleSegment"}
 
 
-def parts_case(
-    ink: NDArray[np.uint8],
-    attributes: Sequence[str] = DEFAULT_ATTRIBUTES,
-    *,
-    closed_only: bool = False,
-    name: str = "drawing",
-) -> Case:
-    """Encode ink as the paper does. The case's entities are the parts of `decompose(ink)`, in order."""
-    facts = part_facts(decompose(ink, closed_only=closed_only), attributes)
-    return Case.from_facts(facts, ontology(), name=name)
-
-
 def part_facts(decomposition: Decomposition, attributes: Sequence[str] = DEFAULT_ATTRIBUTES) -> list[Term]:
     """State each part's kind, then its `attributes`, then the relations between the parts.
 
-    >>> import cv2
+    >>> import cv2, numpy as np
     >>> ring = cv2.circle(np.zeros((60, 60), np.uint8), (30, 30), 25, 255, 3)
     >>> part_facts(decompose(ring), ["eccentricity"])[1:4:2]
     [('isa', 'EdgeCycle-2', 'Hole'), ('isa', 'EdgeCycle-2', 'LowEccentricity')]

@@ -7,7 +7,6 @@ edges that the cycles are built from.
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations, pairwise
-from typing import NamedTuple, TypeAlias
 
 import cv2
 import numpy as np
@@ -15,10 +14,8 @@ from numpy.typing import NDArray
 
 from wixkb.ink import Ink
 from wixkb.sketch.geometry.edges import trace
+from wixkb.sketch.geometry.lines import Element, Line, length
 from wixkb.sketch.geometry.skeleton import Skeleton, find_skeleton
-
-Line: TypeAlias = NDArray[np.float64]
-"""Rows of (x, y), with y pointing down."""
 
 # Lengths are fractions of the drawing's longer side.
 _SMALLEST_LOOP = 0.04
@@ -29,19 +26,6 @@ _STEP = 0.02
 _CORNER = np.cos(np.radians(58))
 _STRAIGHT_ON = np.cos(np.radians(40))
 _MOST_ELEMENTS = 14
-
-
-class Element(NamedTuple):
-    kind: str
-    """Such as `closed loop`, `stroke`, `dot` or `filled shape`."""
-    lines: list[Line]
-    """The ink that is its own. A line between two loops belongs to the smaller."""
-    extent: Line
-    """A stroke from end to end, or the whole way around anything else."""
-
-
-def length(line: Line) -> float:
-    return float(np.linalg.norm(np.diff(line, axis=0), axis=1).sum())
 
 
 def find_elements(ink: Ink) -> list[Element]:

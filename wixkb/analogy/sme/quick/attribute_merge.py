@@ -1,8 +1,8 @@
 """SME's quick greedy merge, for flat cases: packed attributes, and relations between two plain entities.
 
-The rules say what each shared attribute and relation is worth, and the score is the one that `match` gives to the same
-mapping. Two things make it cheap. All the attributes that two entities share are one kernel, counted by a popcount.
-A relation is looked up once its entities have partners, and not paired with every other beforehand.
+All the attributes that two entities share are one kernel, counted by a popcount. Entities are paired by those counts
+alone, and a relation is looked up once its entities have partners. That is a good search only under some rules, which
+`honours` tells. The score is the one that Prolog gives to the same mapping.
 """
 
 from collections.abc import Sequence
@@ -14,11 +14,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.analogy.prolog.rules import Rules
+from wixkb.analogy.prolog.verdicts import Shape
+from wixkb.analogy.sme.layout import Ids
 from wixkb.analogy.sme.quick.lanes import LANES, best_free, count_shared, popcount
 from wixkb.cases import AttributeScheme, Case, PackedAttributes, Predicate
-from wixkb.support.jit import jit
+from wixkb.support.jit import jit, jit_inline
 
 MOST_ENTITIES = 255
+_MOST_WORTH_OF_A_RELATION = 2
+"""In attributes. Relations do not steer the pairing, so one must be slight beside an entity's many attributes."""
 _MEMO_SIZE = 2**22
 _LEVELS = 2**20 - 1
 _relation_numbers: dict[str, int] = {}
@@ -26,41 +30,68 @@ _unused_numbers = count()
 
 
 class FlatCases(NamedTuple):
-    """Cases laid end to end for the kernels, under one set of rules."""
+    """Cases laid end to end for compiled code, under one set of rules."""
 
     bits: NDArray[np.uint32]
-    """A row per entity, without the attributes that the rules do not pair."""
+    """A row per entity."""
     starts: NDArray[np.int64]
     links: NDArray[np.int32]
     """A row per relation: its predicate's number and its two entities."""
     link_starts: NDArray[np.int64]
     link_worths: NDArray[np.float64]
-    masks: NDArray[np.uint32]
-    """A row for each distinct worth, marking the attributes that have it."""
-    mask_worths: NDArray[np.float64]
+    attribute_worth: float
     self_scores: NDArray[np.float64]
 
 
-def are_flat(cases: Sequence[Case]) -> bool:
-    """Say whether the quick merge applies to every pair of these cases."""
-    return bool(cases) and all(
-        case.attributes is not None
-        and case.attributes.scheme == _attributes(cases[0]).scheme
-        and len(case.entities) <= MOST_ENTITIES
-        and all(
-            predicate.arity == 2 and not (predicate.commutative or predicate.n_ary) for predicate in case.predicates
-        )
-        and len(case.arguments) == 2 * len(case.heads)
-        and case.arguments.max(initial=-1) < len(case.entities)
-        and not (case.arguments[::2] == case.arguments[1::2]).any()
-        for case in cases
+class FlatVocabulary(NamedTuple):
+    """The attributes and relations that some flat cases are stated in."""
+
+    scheme: AttributeScheme
+    relations: frozenset[Predicate]
+
+
+def flat_vocabulary(cases: Sequence[Case]) -> FlatVocabulary | None:
+    """Return the cases' vocabulary, or None unless all of them are flat and pack their attributes alike."""
+    if not cases or cases[0].attributes is None:
+        return None
+    scheme = cases[0].attributes.scheme
+    for case in cases:
+        if case.attributes is None or case.attributes.scheme != scheme:
+            return None
+        if len(case.entities) > MOST_ENTITIES or len(case.arguments) != 2 * len(case.heads):
+            return None
+    relations = frozenset(predicate for case in cases for predicate in case.predicates)
+    if any(each.arity != 2 or each.commutative or each.n_ary or each.ubiquitous for each in relations):
+        return None
+    links = np.concatenate([case.arguments for case in cases]).reshape(-1, 2)
+    entity_counts = np.repeat([len(case.entities) for case in cases], [len(case.heads) for case in cases])
+    if (links >= entity_counts[:, None]).any() or (links[:, 0] == links[:, 1]).any():
+        return None
+    return FlatVocabulary(scheme, relations)
+
+
+@lru_cache(maxsize=256)
+def honours(rules: Rules, bases: FlatVocabulary | None, targets: FlatVocabulary | None) -> bool:
+    """Say whether the quick merge may stand in for the general search, between cases with these vocabularies.
+
+    Every attribute must pair with its namesake, all for one worth. Relations must keep their arguments' order and be
+    worth little. Nothing may pair with another predicate.
+    """
+    if bases is None or targets is None or bases.scheme != targets.scheme:
+        return False
+    worths, relations = rules.attribute_worths(bases.scheme), bases.relations | targets.relations
+    return (
+        bool(worths.min() == worths.max() > 0)
+        and all(rules.relation_worth(each) <= _MOST_WORTH_OF_A_RELATION * worths[0] for each in relations)
+        and all(rules.table().keeps_order(Shape(each, 2, True)) for each in relations)
+        and not rules.crosses(bases.scheme, relations)
     )
 
 
 def pack(cases: Sequence[Case], rules: Rules) -> FlatCases:
-    """Lay out cases of which `are_flat` holds."""
-    masks, mask_worths = _worth_masks(_attributes(cases[0]).scheme, rules)
-    bits = np.concatenate([_attributes(case).bits for case in cases]).view(np.uint32) & np.bitwise_or.reduce(masks)
+    """Lay out flat cases, under rules that the quick merge `honours`."""
+    attribute_worth = float(rules.attribute_worths(_attributes(cases[0]).scheme)[0])
+    bits = np.concatenate([_attributes(case).bits for case in cases]).view(np.uint32)
     starts = np.cumsum([0, *(len(case.entities) for case in cases)])
     link_counts = [len(case.heads) for case in cases]
     first_predicates = np.cumsum([0, *(len(case.predicates) for case in cases[:-1])])
@@ -70,29 +101,21 @@ def pack(cases: Sequence[Case], rules: Rules) -> FlatCases:
     relations = np.array([known[predicate] for predicate in declared]).reshape(-1, 2)[heads]
     arguments = np.concatenate([case.arguments for case in cases]).reshape(-1, 2)
     links = np.column_stack([relations[:, 0].astype(np.int32), arguments])
-    packed = FlatCases(
-        bits,
-        starts,
-        links,
-        np.cumsum([0, *link_counts]),
-        relations[:, 1].copy(),
-        masks,
-        mask_worths,
-        np.empty(len(cases)),
-    )
+    link_starts, link_worths = np.cumsum([0, *link_counts]), relations[:, 1].copy()
+    packed = FlatCases(bits, starts, links, link_starts, link_worths, attribute_worth, np.empty(len(cases)))
     _score_selves(packed)
     return packed
 
 
-def merge(
-    probes: FlatCases, library: FlatCases, shortlists: NDArray[np.int64], *, keep_partners: bool = False
-) -> tuple[NDArray[np.float64], NDArray[np.int16]]:
-    """Match each probe with the library cases in its row of `shortlists`, passing over any -1.
+def scores(probes: FlatCases, library: FlatCases, shortlists: NDArray[np.int64]) -> NDArray[np.float64]:
+    """Match each probe with the library cases in its row of `shortlists`, passing over any -1."""
+    return _merge_shortlists(probes, library, np.ascontiguousarray(shortlists, np.int64))
 
-    Returns the scores and, on request, for each match and each entity of the library case, its partner or -1.
-    """
-    partners = np.full((*shortlists.shape, MOST_ENTITIES if keep_partners else 0), -1, np.int16)
-    return _merge_shortlists(probes, library, np.ascontiguousarray(shortlists, np.int64), partners), partners
+
+def mappings(cases: FlatCases) -> tuple[NDArray[np.float64], list[Ids]]:
+    """Match each later case with the first. Returns the scores, and each mapping's rows of (its item, the first's)."""
+    scores, pairs, ends = _mappings(cases)
+    return scores, np.split(pairs[: ends[-1]], ends[:-1])
 
 
 class MutualSimilarities:
@@ -107,16 +130,6 @@ class MutualSimilarities:
         return _mutual_similarities(self.cases, np.ascontiguousarray(groups, np.int64), self._memo)
 
 
-def shared_attribute_worth(base: Case, target: Case, rules: Rules) -> NDArray[np.float64]:
-    """Return what the packed attributes common to each base and each target entity add to a mapping that pairs them."""
-    if base.attributes is None or target.attributes is None:
-        return np.zeros((len(base.entities), len(target.entities)))
-    scheme, columns = base.attributes.scheme, {name: k for k, name in enumerate(target.attributes.scheme.names)}
-    ours = [column for column, name in enumerate(scheme.names) if name in columns]
-    theirs = target.attributes.unpacked()[:, [columns[scheme.names[column]] for column in ours]]
-    return np.einsum("ba,ta->bt", (base.attributes.unpacked() * rules.attribute_worths(scheme))[:, ours], theirs * 1.0)
-
-
 def _attributes(case: Case) -> PackedAttributes:
     assert case.attributes is not None
     return case.attributes
@@ -126,24 +139,14 @@ def _relation(predicate: Predicate, rules: Rules) -> tuple[int, float]:
     return _relation_numbers.setdefault(predicate.name, next(_unused_numbers)), rules.relation_worth(predicate)
 
 
-@lru_cache(maxsize=64)
-def _worth_masks(scheme: AttributeScheme, rules: Rules) -> tuple[NDArray[np.uint32], NDArray[np.float64]]:
-    worths = np.pad(rules.attribute_worths(scheme), (0, -len(scheme.names) % 64))
-    distinct = np.unique(worths[worths > 0])
-    masks = np.packbits(worths == distinct[:, None], axis=1, bitorder="little")
-    return np.ascontiguousarray(masks).view(np.uint32), distinct
-
-
 @jit
 def _score_selves(cases: FlatCases) -> None:
     for case in range(len(cases.self_scores)):
-        score = 0.0
-        for group, worth in enumerate(cases.mask_worths):
-            held = 0
-            for entity in range(cases.starts[case], cases.starts[case + 1]):
-                for word in range(cases.bits.shape[1]):
-                    held += popcount(cases.bits[entity, word] & cases.masks[group, word])
-            score += held * worth
+        held = 0
+        for entity in range(cases.starts[case], cases.starts[case + 1]):
+            for word in range(cases.bits.shape[1]):
+                held += popcount(cases.bits[entity, word])
+        score = held * cases.attribute_worth
         for link in range(cases.link_starts[case], cases.link_starts[case + 1]):
             score += cases.link_worths[link]
         cases.self_scores[case] = score
@@ -217,41 +220,57 @@ def _pair_entities(probe: _Probe, bits: NDArray[np.uint32], start: int, size: in
 
 @jit
 def _match(probes: FlatCases, probe: _Probe, library: FlatCases, case: int) -> float:
-    """Leave the mapping in `probe.partners`, and return its score."""
+    """Leave the entities' mapping in `probe.partners`, and return the score."""
     start, size = library.starts[case], library.starts[case + 1] - library.starts[case]
-    shared, partners, worths = _pair_entities(probe, library.bits, start, size), probe.partners, library.mask_worths
-    score = shared * worths[0] if shared else 0.0
-    for group in range(1, len(worths)):  # Only under rules that value some attributes above others.
-        for entity in range(size):
-            for word in range(library.bits.shape[1] if partners[entity] >= 0 else 0):
-                theirs = probes.bits[probes.starts[probe.case] + partners[entity], word] & library.masks[group, word]
-                score += popcount(library.bits[start + entity, word] & theirs) * (worths[group] - worths[0])
-    links, probe_links, first = library.links, probes.links, probes.link_starts[probe.case]
+    score = _pair_entities(probe, library.bits, start, size) * library.attribute_worth
     for link in range(library.link_starts[case], library.link_starts[case + 1]):
-        one, other = partners[links[link, 1]], partners[links[link, 2]]
-        candidate = probe.first_link[one] if one >= 0 else -1
-        while candidate >= 0:
-            is_same = (probe_links[first + candidate, 2] == other) & (
-                probe_links[first + candidate, 0] == links[link, 0]
-            )
-            score += is_same * library.link_worths[link]
-            candidate = probe.next_link[candidate]
+        score += (_partner_of_link(probes, probe, library.links, link) >= 0) * library.link_worths[link]
     return score
 
 
+@jit_inline
+def _partner_of_link(probes: FlatCases, probe: _Probe, links: NDArray[np.int32], link: int) -> int:
+    """Return which of the probe's relations holds between the partners of a relation's entities, or -1."""
+    one, other = probe.partners[links[link, 1]], probe.partners[links[link, 2]]
+    first, found = probes.link_starts[probe.case], -1
+    candidate = probe.first_link[one] if one >= 0 else -1
+    while candidate >= 0:
+        is_same = (probes.links[first + candidate, 2] == other) & (probes.links[first + candidate, 0] == links[link, 0])
+        found = candidate if is_same else found
+        candidate = probe.next_link[candidate]
+    return found
+
+
 @jit
-def _merge_shortlists(
-    probes: FlatCases, library: FlatCases, shortlists: NDArray[np.int64], partners: NDArray[np.int16]
-) -> NDArray[np.float64]:
+def _merge_shortlists(probes: FlatCases, library: FlatCases, shortlists: NDArray[np.int64]) -> NDArray[np.float64]:
     scores = np.zeros(shortlists.shape)
     for row in range(len(shortlists)):
         probe = _as_probe(probes, row)
         for rank, case in enumerate(shortlists[row]):
             if case >= 0:
                 scores[row, rank] = _match(probes, probe, library, case)
-                for entity in range(min(partners.shape[2], library.starts[case + 1] - library.starts[case])):
-                    partners[row, rank, entity] = probe.partners[entity]
     return scores
+
+
+@jit
+def _mappings(cases: FlatCases) -> tuple[NDArray[np.float64], Ids, NDArray[np.int64]]:
+    count, probe = len(cases.self_scores) - 1, _as_probe(cases, 0)
+    scores, ends = np.empty(count), np.empty(count, np.int64)
+    pairs, end = np.empty((len(cases.bits) + len(cases.links), 2), np.int32), 0
+    for case in range(1, count + 1):
+        scores[case - 1] = _match(cases, probe, cases, case)
+        size, first = cases.starts[case + 1] - cases.starts[case], cases.link_starts[case]
+        for entity in range(size):
+            if probe.partners[entity] >= 0:
+                pairs[end, 0], pairs[end, 1] = entity, probe.partners[entity]
+                end += 1
+        for link in range(first, cases.link_starts[case + 1]):
+            partner = _partner_of_link(cases, probe, cases.links, link)
+            if partner >= 0 and cases.link_worths[link] > 0:
+                pairs[end, 0], pairs[end, 1] = size + link - first, cases.starts[1] + partner
+                end += 1
+        ends[case - 1] = end
+    return scores, pairs, ends
 
 
 @jit

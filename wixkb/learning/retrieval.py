@@ -12,7 +12,7 @@ from wixkb.learning.memory import Memory
 from wixkb.sketch.fragments.variations import Variation
 
 
-class Recollection(NamedTuple):
+class LabelledReminding(NamedTuple):
     """A reminding, and what it is in the knowledge base."""
 
     label: str
@@ -33,17 +33,17 @@ class Recollection(NamedTuple):
         }
 
 
-def recall(
+def retrieve(
     memory: Memory, probe: Content, find_example: Callable[[str], Example], limit: int, rules: RulesSource
-) -> list[Recollection]:
-    recognizer = memory.recognizer
-    library = recognizer.library if rules is None else CaseLibrary(recognizer.library, rules=rules)
-    recollections = []
-    for reminding in library.retrieve(memory.settings.case_of(probe, getattr(probe, "name", "drawing")), limit):
-        label, _, item, variation, case = recognizer.entries[reminding.position]
+) -> list[LabelledReminding]:
+    library = memory.recognizer.library
+    cases = library.cases if rules is None else CaseLibrary(library.cases, rules=rules)
+    found = []
+    for reminding in cases.retrieve(memory.settings.case_of(probe, getattr(probe, "name", "drawing")), limit):
+        label, item, variation, case = library.entries[reminding.position]
         name = case.name
         if item.is_outlier:
             example = find_example(item.members[0])
             name = example.content.name if isinstance(example.content, Case) else example.source
-        recollections.append(Recollection(label, name, item, variation, reminding))
-    return recollections
+        found.append(LabelledReminding(label, name, item, variation, reminding))
+    return found

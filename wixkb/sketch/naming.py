@@ -7,7 +7,7 @@ from typing import TypeAlias
 import cv2
 import numpy as np
 
-from wixkb.sketch.strokes.elements import Element, Line, length
+from wixkb.sketch.geometry.lines import Element, Line, corners_of, length
 
 Traits: TypeAlias = dict[str, str]
 """A word or phrase for some of: size, form, direction, kind, opening and place."""
@@ -20,7 +20,13 @@ _PLACES = (
 _OPENINGS = ("open to the right", "open downwards", "open to the left", "open upwards")
 
 
-def traits_of(element: Element, corners: Line) -> Traits:
+def traits_of_all(elements: Sequence[Element]) -> list[Traits]:
+    """Describe each element of a drawing."""
+    corners = corners_of(np.concatenate([element.extent for element in elements])) if elements else np.zeros((2, 2))
+    return [_traits_of(element, corners) for element in elements]
+
+
+def _traits_of(element: Element, corners: Line) -> Traits:
     """Describe an element in a drawing whose box has these two `corners`. What is in doubt is left unsaid."""
     size = max(float(np.ptp(corners, axis=0).max()), 1.0)
     traits = {"kind": element.kind}
@@ -57,8 +63,9 @@ def listed(things: Sequence[str], most: int = 3) -> str:
     return f"{', '.join(told[:-1])} and {told[-1]}" if told[1:] else "".join(told)
 
 
-def names(traits: Sequence[Traits], elements: Sequence[Element]) -> list[str]:
+def element_names(elements: Sequence[Element], traits: Sequence[Traits] = ()) -> list[str]:
     """Return a name for each element. Those that would have the same one are counted from the left or the top."""
+    traits = traits or traits_of_all(elements)
     named = [f"the {phrase(each)}" for each in traits]
     namesakes = defaultdict(list)
     for number, name in enumerate(named):

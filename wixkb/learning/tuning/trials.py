@@ -1,25 +1,32 @@
-"""Which way of matching fragments suits some examples: tried on a sample, in which each example is an outlier."""
+"""Which way of matching fragments suits some examples: tried on a sample, in which each example is an outlier.
+
+Trials run under the default rules, whatever the knowledge base's own, since only the quick merge can afford them.
+"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 from wixkb.analogy.generalization import Generalization
 from wixkb.analogy.macfac import CaseLibrary
+from wixkb.analogy.prolog.rules import StoredRules
 from wixkb.cases import Case
-from wixkb.learning.confusions import forbid_confusions
-from wixkb.learning.example import Example, inks_of
-from wixkb.learning.recognizer import Effort, Recognizer
+from wixkb.cases.level import Level
+from wixkb.learning.decisions import KernelRidge
+from wixkb.learning.example import Example, cases_at, inks_of
+from wixkb.learning.kernel_ridge import Floats, similarity
+from wixkb.learning.recognizer import Recognizer
 from wixkb.learning.sampling import by_label, judged_left_out
 from wixkb.learning.settings import Settings
-from wixkb.learning.weighing import Floats, similarity
-from wixkb.sketch.encoder import Encoder
+from wixkb.learning.tuning.confusions import forbid_confusions
 from wixkb.sketch.fragments.contours import LENGTH
+from wixkb.sketch.fragments.level import FragmentLevel
 from wixkb.sketch.geometry.texture import strip_texture
 from wixkb.support.threads import batched
 
-_EFFORT = Effort(20)
+_DECISION = KernelRidge(first=20)
 _INTRICATE = 4.4
 """The length of contour, in drawing widths, above which drawings are presumed too intricate to have a slant."""
 _WORTH_A_CHANGE, _WORTH_THE_TIME = 0.005, 0.02
@@ -41,21 +48,21 @@ class Trials:
     def best(self, settings: Settings) -> Settings:
         """Return the settings with the texture, pose, variations and detail that do best, tried one after another."""
         inks = inks_of(self._sample)
-        contours = [Encoder(pose="upright").fragments(ink).contours for ink in inks[:: 1 + len(inks) // 100]]
+        contours = [FragmentLevel(pose="upright").view(ink).contours for ink in inks[:: 1 + len(inks) // 100]]
         if np.median([each.points[:, LENGTH].sum() for each in contours]) > _INTRICATE:
-            settings = settings.changed(pose="upright", detail="fine")
+            settings = settings.with_choices(pose="upright", detail="fine")
         if any(strip_texture(ink)[1] for ink in inks):
-            settings = self._better(settings, settings.changed(keep_texture=True))
-        other_pose = "upright" if settings.encoder.pose == "unslanted" else "unslanted"
-        settings = self._better(settings, settings.changed(pose=other_pose))
+            settings = self._better(settings, settings.with_choices(keep_texture=True))
+        other_pose = "upright" if settings.recipe.choices["pose"] == "unslanted" else "unslanted"
+        settings = self._better(settings, settings.with_choices(pose=other_pose))
         if self._tested:
-            settings = self._better(settings, settings.changed(mirror=True))
-            settings = self._better(settings, settings.changed(turn=True))
-            settings = self._better(settings, settings.changed(pose="evened", mirror=True, turn=True))
-            settings = self._better(settings, settings.changed(detail="fine"), _WORTH_THE_TIME)
+            settings = self._better(settings, settings.with_choices(mirror=True))
+            settings = self._better(settings, settings.with_choices(turn=True))
+            settings = self._better(settings, settings.with_choices(pose="evened", mirror=True, turn=True))
+            settings = self._better(settings, settings.with_choices(detail="fine"), _WORTH_THE_TIME)
         return settings
 
-    def threshold(self, encoder: Encoder, per_label: float) -> float:
+    def threshold(self, settings: Settings, per_label: float) -> float:
         """Return an assimilation threshold to suit how alike a label's examples are, or 1 if they cannot say.
 
         A few examples are worth more apart than merged. From about a hundred, generalisations judge as well as they.
@@ -63,37 +70,39 @@ class Trials:
         tens = [ten for group in self._groups.values() for ten in batched(group, _GROUP) if len(ten) > 1]
         if sum(map(len, tens)) < _GROUP:
             return 1.0
-        nearest = np.concatenate([np.sort(self._scores_among(ten, encoder)[1])[:, -2] for ten in tens])
+        level = settings.recipe.matched
+        nearest = np.concatenate([np.sort(self._scores_among(ten, level)[1])[:, -2] for ten in tens])
         merging = np.interp(np.log(per_label), np.log(list(_MERGING)), list(_MERGING.values()))
         return round(float(np.quantile(nearest, 1 - merging)), 3)
 
     def _better(self, usual: Settings, challenger: Settings, worth: float = _WORTH_A_CHANGE) -> Settings:
         """Keep the usual settings unless the challenger's errors are smaller, by `worth` plus a standard error."""
-        if challenger == usual:
+        if challenger.recipe == usual.recipe:
             return usual
         if not self._tested:
-            return challenger if self._separates_twins(usual.encoder, challenger.encoder) else usual
+            return challenger if self._separates_twins(usual.recipe.matched, challenger.recipe.matched) else usual
         gains = self._errors(usual) - self._errors(challenger)
         return challenger if gains.mean() > worth + gains.std() / np.sqrt(len(gains)) else usual
 
-    def _separates_twins(self, usual: Encoder, challenger: Encoder) -> bool:
+    def _separates_twins(self, usual: Level, challenger: Level) -> bool:
         """With one example each: do two labels that are usually one drawing, as / and | are, come far apart?"""
         firsts = [group[0] for group in self._groups.values()]
-        before, after = (similarity(*self._scores_among(firsts, encoder)) for encoder in (usual, challenger))
+        before, after = (similarity(*self._scores_among(firsts, level)) for level in (usual, challenger))
         return bool(((before > _TWINS) & (after < before - _APART)).any())
 
     def _squared_errors(self, settings: Settings) -> Floats:
-        cases = self._cases(settings.encoder)
+        settings = replace(settings, fixed=replace(settings.fixed, rules=None))
+        cases = self._cases(settings.recipe.matched)
         pools = {label: [Generalization.of(cases[each]) for each in group] for label, group in self._groups.items()}
-        recognizer = Recognizer(pools, forbid_confusions(pools, settings, pools), _EFFORT)
+        recognizer = Recognizer(pools, forbid_confusions(pools, settings, pools), decision=_DECISION)
         judgements, truth = judged_left_out(recognizer, self._tested, [cases[example] for example in self._tested])
         return ((judgements.scores - np.eye(len(pools))[truth]) ** 2).sum(axis=1)
 
-    def _scores_among(self, examples: Sequence[Example], encoder: Encoder) -> tuple[Floats, Floats]:
+    def _scores_among(self, examples: Sequence[Example], level: Level) -> tuple[Floats, Floats]:
         """Return MAC's and FAC's scores for each pair."""
-        cases = [self._cases(encoder)[example] for example in examples]
-        library = CaseLibrary(cases)
+        cases = [self._cases(level)[example] for example in examples]
+        library = CaseLibrary(cases, rules=StoredRules().load())
         return library.content_scores(cases).astype(float), library.mutual_similarities(np.arange(len(cases))[None])[0]
 
-    def _encode(self, encoder: Encoder) -> dict[Example, Case]:
-        return dict(zip(self._sample, Settings("drawing", encoder=encoder).cases_of(self._sample), strict=True))
+    def _encode(self, level: Level) -> dict[Example, Case]:
+        return dict(zip(self._sample, cases_at(level, self._sample), strict=True))

@@ -1,0 +1,88 @@
+"""All the labels' pools as one case library."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from wixkb.analogy.generalization import Generalization
+from wixkb.analogy.macfac import CaseLibrary
+from wixkb.analogy.prolog.rules import Rules
+from wixkb.cases import Case
+from wixkb.learning.kernel_ridge import FacTables, Floats, RidgeSystem, Rows
+from wixkb.sketch.fragments.variations import AS_DRAWN, Variation
+
+_ENOUGH_EXAMPLES = 10
+
+
+class Entry(NamedTuple):
+    """One way in which an item of a label's pool may appear."""
+
+    label: str
+    item: Generalization
+    variation: Variation
+    case: Case
+
+
+class Memo:
+    """Work that one library hands on to the next, since a lesson leaves most items as they were."""
+
+    def __init__(self) -> None:
+        self.fac_tables: FacTables = WeakKeyDictionary()
+        self._varied: WeakKeyDictionary[Generalization, dict[Variation, Case]] = WeakKeyDictionary()
+
+    def varied(self, item: Generalization, variation: Variation) -> Case:
+        if variation == AS_DRAWN:
+            return item.case
+        cases = self._varied.setdefault(item, {})
+        if variation not in cases:
+            cases[variation] = variation.of_case(item.case)
+        return cases[variation]
+
+
+class LabelledLibrary:
+    """An entry for each generalisation and outlier, in each variation that its label allows."""
+
+    def __init__(
+        self,
+        pools: Mapping[str, Sequence[Generalization]],
+        variations_of: Callable[[str], list[Variation]],
+        rules: Rules,
+        memo: Memo,
+    ) -> None:
+        self.labels, self._memo = tuple(sorted(pools)), memo
+        self.entries = [
+            Entry(label, item, variation, memo.varied(item, variation))
+            for label in self.labels
+            for variation in variations_of(label)
+            for item in pools[label]
+        ]
+        self.cases = CaseLibrary((entry.case for entry in self.entries), rules=rules)
+        sizes = [len(pools[label]) * len(variations_of(label)) for label in self.labels]
+        self.label_numbers = np.repeat(np.arange(len(self.labels)), sizes)
+        examples = np.array([sum(len(item.members) for item in pools[label]) for label in self.labels])
+        # A label with few examples has fewer chances to be close, which would otherwise count against it.
+        self.balance = np.sqrt(np.maximum(min(examples.max(), _ENOUGH_EXAMPLES) / examples, 1))
+
+    @cached_property
+    def ridge(self) -> RidgeSystem:
+        return RidgeSystem(self.cases, self._memo.fac_tables)
+
+    @cached_property
+    def entries_holding(self) -> dict[str, Rows]:
+        """The entries that each example is in, by its id."""
+        numbers: dict[Generalization, list[int]] = {}
+        for number, entry in enumerate(self.entries):
+            numbers.setdefault(entry.item, []).append(number)
+        return {member: np.array(held) for item, held in numbers.items() for member in item.members}
+
+    def one_hot(self, entries: Rows) -> Floats:
+        """Return the entries' labels, along a new last axis."""
+        return (self.label_numbers[entries][..., None] == np.arange(len(self.labels))).astype(float)
+
+    def summed_by_label(self, entries: Rows, shares: Floats) -> Floats:
+        scores = np.zeros((len(entries), len(self.labels)))
+        np.add.at(scores, (np.arange(len(entries))[:, None], self.label_numbers[entries]), shares)
+        return scores

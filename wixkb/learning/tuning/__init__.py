@@ -1,0 +1,1 @@
+"""How a knowledge base chooses its settings, by trying them on its own examples."""
