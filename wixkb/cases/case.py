@@ -113,7 +113,7 @@ class Case:
         """Every item as a term, in item order."""
         terms: list[Term] = list(self.entities)
         for head, *below in self.expressions():
-            terms.append((self.predicates[head].name, *(terms[item] for item in below)))
+            terms.append((self.predicates[head].name, *map(terms.__getitem__, below)))
         return tuple(terms)
 
     @cached_property
@@ -139,15 +139,17 @@ class Case:
     @cached_property
     def roots(self) -> NDArray[np.int64]:
         """The expression items that are nobody's argument."""
-        return np.setdiff1d(len(self.entities) + np.arange(len(self.heads)), self.arguments)
+        is_root = np.arange(len(self.entities) + len(self.heads)) >= len(self.entities)
+        is_root[self.arguments] = False
+        return np.flatnonzero(is_root)
 
     def facts(self, *, derived: bool = False) -> Iterator[Term]:
         """Yield the roots, then the packed attributes as `(C x)`: the stated ones, and the derived on request."""
-        yield from (self.terms[root] for root in self.roots)
+        yield from (self.terms[root] for root in self.roots.tolist())
         if self.attributes is not None:
             scheme = self.attributes.scheme
             table = self.attributes.unpacked()[:, : None if derived else scheme.stated]
-            yield from ((scheme.names[column], self.entities[entity]) for entity, column in np.argwhere(table))
+            yield from ((scheme.names[column], self.entities[entity]) for entity, column in np.argwhere(table).tolist())
 
     def to_rdf(self, *, derived: bool = False) -> "rdflib.Graph":
         """Return the stated facts as an rdflib graph, and the derived ones on request."""

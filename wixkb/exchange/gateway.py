@@ -21,6 +21,7 @@ from wixkb.exchange.view.records import version_triples
 from wixkb.learning.example import Kind
 from wixkb.learning.memory import Memory
 from wixkb.store import facts
+from wixkb.store.checksums import report_damage
 from wixkb.store.database import Database
 from wixkb.store.examples import find_example, listing, read_examples
 from wixkb.support.cluster import Workers
@@ -99,6 +100,8 @@ def _own_graphs(connection: Connection, memories: Memories) -> list[Graph]:
         connection.execute("REINDEX examples")  # So that a damaged index hides none.
     whole, graphs = {example.id for example in read_examples(connection)}, dataset.scene_graphs(connection)
     for kind, memory in memories.items():
+        for lost in memory.members - listing(connection).keys():
+            report_damage(f"The example {lost}")
         if labels := memory.labels_holding(memory.members - whole):
             left = (find_example(connection, each) for each in listing(connection) if each in whole)
             memory = memory.with_labels_replayed(labels, (each for each in left if each.kind == kind), Workers())

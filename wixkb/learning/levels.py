@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from wixkb.analogy.generalization import Generalization, survives
 from wixkb.analogy.macfac import CaseLibrary
 from wixkb.analogy.prolog.rules import Rules
-from wixkb.cases import Case, PackedAttributes, Term, Vocabulary
+from wixkb.cases import Case, PackedAttributes, Predicate, Term, Vocabulary
 from wixkb.cases.level import Level
 from wixkb.cases.ontology import ontology
 from wixkb.learning.example import Content
@@ -40,32 +40,36 @@ class Described:
         """The case at the matched level."""
         return next(case for level, case in self.cases.items() if level not in self.holdings)
 
-    def whole(self, *, bulky: bool = True) -> Case:
-        """Return all the levels as one case, with the links between them; or only those that are not bulky."""
-        cases = [case for level, case in self.cases.items() if bulky or not level.is_bulky]
-        if len(cases) == 1:
-            return cases[0]
-        packed = self.finest.attributes if self.finest in cases else None
-        facts = [case.terms[root] for case in cases for root in case.roots]
-        facts += self._links() if self.finest in cases else []
-        entities = [
-            entity for case in sorted(cases, key=lambda case: case is not self.finest) for entity in case.entities
-        ]
-        vocabulary = Vocabulary.of(each for case in cases for each in case.predicates)
-        vocabulary.update((level.holding, ontology()[level.holding]) for level in self.holdings)
-        whole = Case.from_facts(facts, vocabulary, name=self.finest.name, entities=entities)
+    @property
+    def predicates(self) -> list[Predicate]:
+        links = [ontology()[level.holding] for level in self.holdings]
+        return [*(predicate for case in self.cases.values() for predicate in case.predicates), *links]
+
+    def facts(self, *, bulky: bool) -> Iterator[Term]:
+        """Yield the stated facts of all the levels, and the links between them; or of those that are not bulky."""
+        for level, case in self.cases.items():
+            if bulky or not level.is_bulky:
+                yield from case.facts()
+                yield from self._links() if case is self.finest else ()
+
+    def whole(self) -> Case:
+        """Return all the levels as one case, in which the finest entities come first."""
+        finest, packed = self.finest, self.finest.attributes
+        if not self.holdings:
+            return finest
+        facts = [*(case.terms[root] for case in self.cases.values() for root in case.roots), *self._links()]
+        whole = Case.from_facts(facts, Vocabulary.of(self.predicates), name=finest.name, entities=finest.entities)
         if packed is None:
             return whole
-        bits = np.pad(packed.bits, ((0, len(entities) - len(packed.bits)), (0, 0)))
+        bits = np.pad(packed.bits, ((0, len(whole.entities) - len(finest.entities)), (0, 0)))
         return replace(whole, attributes=PackedAttributes(packed.scheme, bits))
 
     def _links(self) -> Iterator[Term]:
-        """Link each of the finest entities to the smallest that holds it, at each other level."""
+        """Link each of the finest entities to its holder at each other level: the last, as pieces follow wholes."""
         for level, held in self.holdings.items():
-            sizes = np.where(held, held.sum(axis=1, keepdims=True), np.inf)
-            for fine, column in zip(self.finest.entities, sizes.T, strict=True):
-                if np.isfinite(column).any():
-                    yield level.holding, fine, self.cases[level].entities[len(column) - 1 - column[::-1].argmin()]
+            holders = dict(np.argwhere(held)[:, ::-1].tolist())
+            fine, coarse = self.finest.entities, self.cases[level].entities
+            yield from ((level.holding, fine[entity], coarse[holder]) for entity, holder in sorted(holders.items()))
 
 
 def describe(recipe: Recipe, content: Content, name: str = "example") -> Described:

@@ -1,5 +1,6 @@
 """Words for elements: what is plainly true of each, and a name that tells it from the others."""
 
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias
@@ -141,10 +142,15 @@ def _direction(vector: Line) -> str:
 
 def _place(line: Line, corners: Line) -> Traits:
     """An element that fills the drawing is nowhere in particular, and a narrow drawing has no left or right."""
-    sides = np.maximum(np.ptp(corners, axis=0), 1.0)
-    if (np.ptp(line, axis=0) > 0.7 * sides - 0.05 * sides.max()).all():
+    (starts, ends), (lows, highs) = corners.tolist(), corners_of(line).tolist()
+    sides = [max(end - start, 1.0) for start, end in zip(starts, ends, strict=True)]
+    axes = [*zip(starts, ends, sides, lows, highs, strict=True)]
+    if all(high - low > 0.7 * side - 0.05 * max(sides) for _, _, side, low, high in axes):
         return {}
-    off = (line.min(axis=0) + line.max(axis=0) - corners.sum(axis=0)) / 2 / np.maximum(sides, 0.6 * sides.max())
-    off[np.ptp(line, axis=0) > 0.65 * sides] = 0
-    column, row = np.digitize(off, (-0.14, 0.14))
+    column, row = (
+        1
+        if high - low > 0.65 * side
+        else bisect((-0.14, 0.14), (low + high - (start + end)) / 2 / max(side, 0.6 * max(sides)))
+        for start, end, side, low, high in axes
+    )
     return {"place": _PLACES[row][column]}

@@ -33,6 +33,7 @@ class DerivedTables:
     def __init__(self, kind: Kind) -> None:
         self._kind = kind
         self._memory, self._loaded = Memory(Settings(kind)), ("", b"")
+        self._memo = self._memory.memo
         self._items: dict[str, Generalization] = {}
         """By their rows' revisions, which are never used twice: a rolled-back write leaves nothing wrong here."""
 
@@ -53,6 +54,7 @@ class DerivedTables:
         return self._memory
 
     def save(self, connection: sqlite3.Connection, memory: Memory) -> None:
+        self._memo = memory.memo  # What is loaded next has these very items.
         kind, level = self._kind, memory.settings.recipe.matched.name
         wanted = {
             (level, label, position): item
@@ -91,7 +93,7 @@ class DerivedTables:
             items[row.revision] = self._items[row.revision]
             groups[row.label].append(items[row.revision])
         self._items = items
-        return Memory(settings, {label: pool_of(group, settings) for label, group in groups.items()}, self._memory.memo)
+        return Memory(settings, {label: pool_of(group, settings) for label, group in groups.items()}, self._memo)
 
     def _rows(self, connection: sqlite3.Connection) -> list[_Row]:
         query = "SELECT level, label, position, revision FROM items WHERE kind = ? ORDER BY level, label, position"

@@ -1,7 +1,7 @@
 """Cases and expressions as triples, and back."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
@@ -34,13 +34,18 @@ OPERATOR, TEXT, STATEMENT = wix("operator"), wix("text"), wix("Statement")
 _MAX_ARGUMENTS_WRITTEN_OUT = 1_000_000
 
 
+@cache
+def _argument(place: int) -> Node:
+    return wix(f"arg{place}")
+
+
 def expression_node(scope: str, parts: list[Node], triples: list[Triple]) -> Node:
     """Return the node of an operator with its arguments, and add its description to `triples`."""
     if not parts:
         return f"<{RDF}nil>"
     node = f"<{scope}{digest(*parts)[:20]}>"
     triples.append((node, OPERATOR, parts[0]))
-    triples += [(node, wix(f"arg{place}"), part) for place, part in enumerate(parts[1:], 1)]
+    triples += [(node, _argument(place), part) for place, part in enumerate(parts[1:], 1)]
     return node
 
 
@@ -53,7 +58,7 @@ class CaseNodes:
         self.scope = f"{CASES}{escape(name)}:" if scope is None else scope
         if in_ontology is None:
             in_ontology = all(predicate.name in ontology() for predicate in predicates)
-        self._predicate: Callable[[str], Node] = wix if in_ontology else _predicate_node
+        self._predicate = cache(wix if in_ontology else _predicate_node)
         self._not_attributes = {predicate.name for predicate in predicates if predicate.kind != "attribute"}
         self._entity = cache(lambda name: f"<{self.scope}{escape(name)}>")
 
@@ -72,11 +77,10 @@ class CaseNodes:
 
     def direct(self, fact: Term) -> list[Triple]:
         """Return the one triple that links a fact's arguments, if it is an attribute or has two."""
-        match fact:
-            case (str(collection), str(entity)) if collection not in self._not_attributes:
-                return [(self._entity(entity), ISA, self._predicate(collection))]
-            case (str(relation), first, second):
-                return [(self.node(first, []), self._predicate(relation), self.node(second, []))]
+        if len(fact) == 3:
+            return [(self.node(fact[1], []), self._predicate(fact[0]), self.node(fact[2], []))]
+        if len(fact) == 2 and isinstance(fact[1], str) and fact[0] not in self._not_attributes:
+            return [(self._entity(fact[1]), ISA, self._predicate(fact[0]))]
         return []
 
     def triples(self, facts: Iterable[Term]) -> list[Triple]:
@@ -127,7 +131,7 @@ def facts_of(triples: Iterable[Triple]) -> list[Term]:
         if node not in expressions:
             return _name(node)
         parts = [expressions[node][OPERATOR]]
-        while part := expressions[node].get(wix(f"arg{len(parts)}")):
+        while part := expressions[node].get(_argument(len(parts))):
             parts.append(part)
         room -= len(parts)
         if depth == MAX_DEPTH or room < 0:

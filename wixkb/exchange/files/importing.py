@@ -117,7 +117,7 @@ def _read_file(path: Path, default: Node) -> Import:
     about_scenes: list[Triple] = []
     described: dict[Node, list[Triple]] = defaultdict(list)
     provenance = Provenance()
-    for graph, fact in read_facts(path):
+    for graph, fact in read_facts(path, provenance.is_routine):
         triple = stated_facts.as_triple(fact)
         if provenance.is_stated(graph, fact, triple):
             if not (triple and _has_expression(triple)):

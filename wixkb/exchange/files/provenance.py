@@ -3,20 +3,26 @@
 A fact is passed over only if the file also holds what it follows from. Any other is kept or refused.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from wixkb.analogy.generalization import SKOLEM_FUNCTION
-from wixkb.cases import Case, format_term, stated_facts
-from wixkb.cases.ontology import ontology
-from wixkb.cases.rdf.nodes import ISA, TERMS, Node, Triple, symbol_node, term_node
+from wixkb.cases import Case, stated_facts
+from wixkb.cases.ontology import WIX, ontology
+from wixkb.cases.rdf.nodes import ISA, TERMS, TWINS, Node, Triple, symbol_node, term_node
 from wixkb.cases.rdf.triples import CaseNodes
 from wixkb.cases.stated_facts import Fact
-from wixkb.cases.syntax.krf import parse_sentence
+from wixkb.cases.syntax.krf import from_kif
 from wixkb.exchange.view import names
-from wixkb.exchange.view.example_graphs import as_sentence
+from wixkb.exchange.view.example_graphs import as_sentences
 from wixkb.learning.example import Example
+
+_OF_A_CASE = re.compile(
+    f"((?:{names.EXAMPLE}|{names.ITEM})[^:>]*):[^>]*> (?:(?:{ISA}|{TWINS[ISA]}) <{WIX}|<{WIX}(?!isa>|genls>))"
+)
+"""A triple about something inside a case, of which `names.is_own` holds."""
 
 
 class Placed(NamedTuple):
@@ -32,7 +38,18 @@ class Provenance:
         """For each example, item, pool or scene, the first fact that could follow only from it."""
         self._outside_own_graphs: Placed | None = None
         self._has_own_graphs = False
+        self._cases_seen: set[tuple[str, bool]] = set()
         self._doubtful: list[Placed] = []
+
+    def is_routine(self, quad: str) -> bool:
+        """Say at a glance whether a line of N-Quads is one more of a case's many facts, and can be passed over."""
+        if not (found := _OF_A_CASE.match(quad)):
+            return False
+        place = found[1], quad.endswith(f" {found[1]}>")  # The case, and whether the triple is in its graph.
+        if place in self._cases_seen and (place[1] or not self._has_own_graphs):
+            return True
+        self._cases_seen.add(place)
+        return False
 
     def is_stated(self, graph: Node, fact: Fact, triple: Triple | None) -> bool:
         """Say whether a fact is plainly the user's. If not, `settle` will account for it."""
@@ -103,8 +120,8 @@ def _stated_of(description: Case, node: Node) -> Iterator[Fact]:
     """Yield what an export says of a description, as RDF and as sentences."""
     nodes = CaseNodes(description.name, description.predicates, names.scope_of(node), in_ontology=False)
     yield from map(stated_facts.from_triple, nodes.triples(description.facts()))
-    for fact in description.facts():
-        yield stated_facts.from_sentence(parse_sentence(format_term(as_sentence(fact, description))))
+    for sentence in as_sentences(description.facts(), description.predicates):
+        yield stated_facts.from_sentence(from_kif(sentence))
 
 
 def _is_sentence_of_a_case(graph: Node, fact: Fact, triple: Triple | None) -> bool:

@@ -3,7 +3,7 @@
 import io
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -28,15 +28,18 @@ _DEEPEST_JSON = 500
 _JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 
 
-def read_facts(path: Path) -> Iterator[tuple[Node, Fact]]:
-    """Yield each fact of a file after its microtheory, which is `BaseKB` where the file names none."""
+def read_facts(path: Path, is_unwanted: Callable[[str], bool]) -> Iterator[tuple[Node, Fact]]:
+    """Yield each fact of a file after its microtheory, which is `BaseKB` where the file names none.
+
+    A quad whose text `is_unwanted` is left out, before the far slower work of taking it apart.
+    """
     syntax = format_of(path)
     if syntax == Logic.PROLOG:
         raise WixkbError(f"{path} is Prolog, which wixkb exports but does not import. Export to .trig instead.")
     if isinstance(syntax, Logic):
         yield from _sentences(path)
     else:
-        for subject, predicate, value, graph in _with_stable_blank_nodes(_quads(path, syntax)):
+        for subject, predicate, value, graph in _with_stable_blank_nodes(_quads(path, syntax, is_unwanted)):
             yield graph, stated_facts.from_triple((subject, predicate, value))
 
 
@@ -54,14 +57,14 @@ def _sentences(path: Path) -> Iterator[tuple[Node, Fact]]:
         yield BASE_KB if name is None else stated_facts.microtheory_node(name), stated_facts.from_sentence(sentence)
 
 
-def _quads(path: Path, syntax: RdfFormat) -> Iterator[_Quad]:
+def _quads(path: Path, syntax: RdfFormat, is_unwanted: Callable[[str], bool]) -> Iterator[_Quad]:
     try:
         if syntax == RdfFormat.RDF_XML:
             _check_xml(path)
         elif syntax == RdfFormat.JSON_LD:
             _check_json_depth(path)
         with _opened(path) as file:
-            yield from _parse(file, path, syntax)
+            yield from _parse(file, path, syntax, is_unwanted)
     except UnicodeDecodeError:
         with path.open(encoding="utf-8", errors="replace") as file:
             line = next(number for number, text in enumerate(file, 1) if "\ufffd" in text)
@@ -81,9 +84,11 @@ def _opened(path: Path) -> Iterator[IO[str]]:
         raise WixkbError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
 
 
-def _parse(file: Any, path: Path, syntax: RdfFormat) -> Iterator[_Quad]:
+def _parse(file: Any, path: Path, syntax: RdfFormat, is_unwanted: Callable[[str], bool]) -> Iterator[_Quad]:
     # Relative IRIs are resolved against the file's name alone, so that no folder gets into an export.
     for quad in parse(file, syntax, base_iri=f"urn:wixkb:file:/{escape(path.name)}"):
+        if is_unwanted(str(quad)):
+            continue
         subject, predicate, value, graph = quad
         if isinstance(value, Triple) or (isinstance(value, Literal) and value.direction):
             raise SyntaxError("triple terms and text directions are RDF 1.2, and wixkb holds RDF 1.1")
@@ -126,7 +131,7 @@ def _line_reached(path: Path, syntax: RdfFormat) -> int:
     with _opened(path) as file:
         counter = _LineByLine(file)
         try:
-            for _ in _parse(counter, path, syntax):
+            for _ in _parse(counter, path, syntax, lambda _: False):
                 pass
         except SyntaxError:
             return counter.line

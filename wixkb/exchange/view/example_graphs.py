@@ -1,14 +1,14 @@
 """Examples, pools and generalisations as named graphs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from wixkb.analogy.generalization import Generalization
 from wixkb.analogy.sage import GeneralizationPool
-from wixkb.cases import Case, Term
+from wixkb.cases import Predicate, Term
 from wixkb.cases.rdf.nodes import ISA, Node, Triple, literal, node_term, term_node, wix
 from wixkb.cases.rdf.triples import CaseNodes
 from wixkb.cases.syntax.krf import Sentence
@@ -95,14 +95,13 @@ class ExampleGraphs:
 
         def triples() -> list[Triple]:
             described = self._described(example)
-            case = described.whole(bulky=self._bulky)
-            nodes = self._nodes(case, node)
+            nodes = self._nodes(described.predicates, node)
             called = [(nodes.node(entity, []), _CALLED, literal(name)) for entity, name in described.names.items()]
-            return nodes.triples(case.facts()) + called
+            return nodes.triples(described.facts(bulky=self._bulky)) + called
 
         def sentences() -> list[Sentence]:
-            case = self._described(example).whole(bulky=self._bulky)
-            return [as_sentence(fact, case) for fact in case.facts()]
+            described = self._described(example)
+            return as_sentences(described.facts(bulky=self._bulky), described.predicates)
 
         return Graph(node, self._encoding, triples, sentences, self._is_in_ontology, [example])
 
@@ -112,7 +111,7 @@ class ExampleGraphs:
         def triples() -> list[Triple]:
             found: list[Triple] = []
             for level in self._levels(item):
-                nodes = self._nodes(level.case, node)
+                nodes = self._nodes(level.case.predicates, node)
                 # The entities of wixkb's own levels are merely numbered, so each stands for different ones.
                 skolems = level.case.entities if self._is_in_ontology else level.skolems
                 found += [(nodes.node(skolem, found), ISA, wix("Skolem")) for skolem in skolems]
@@ -124,8 +123,9 @@ class ExampleGraphs:
 
         def sentences() -> Iterator[Sentence]:
             for level in self._levels(item):
-                for fact, probability in level.statements():
-                    yield "probability", as_sentence(fact, level.case), repr(probability)
+                probabilities = dict(level.statements())
+                said = zip(as_sentences(probabilities, level.case.predicates), probabilities.values(), strict=True)
+                yield from (("probability", sentence, repr(probability)) for sentence, probability in said)
 
         version = digest(self._encoding, item.pruning, item.members)
         return Graph(node, version, triples, sentences, self._is_in_ontology, item.members)
@@ -134,17 +134,20 @@ class ExampleGraphs:
         levels = generalization_levels(item, [*map(self._described, item.members)], self._memory.settings.rules)
         return [each for level, each in levels.items() if self._bulky or not level.is_bulky]
 
-    def _nodes(self, case: Case, graph: Node) -> CaseNodes:
-        return CaseNodes(case.name, case.predicates, names.scope_of(graph), in_ontology=self._is_in_ontology)
+    def _nodes(self, predicates: Sequence[Predicate], graph: Node) -> CaseNodes:
+        return CaseNodes("", predicates, names.scope_of(graph), in_ontology=self._is_in_ontology)
 
     def _describe(self, example: str) -> Described:
         return self._memory.describe(find_example(self._connection, example).content, example)
 
 
-def as_sentence(fact: Term, case: Case) -> Sentence:
-    """Return an attribute fact as `(isa x C)`, and any other as it is, in symbols that Lisp can read."""
-    is_attribute = len(fact) == 2 and all(p.kind == "attribute" for p in case.predicates if p.name == fact[0])
-    return tuple(map(_readable, ("isa", fact[1], fact[0]) if is_attribute else fact))
+def as_sentences(facts: Iterable[Term], predicates: Iterable[Predicate]) -> list[Sentence]:
+    """Return each attribute fact as `(isa x C)`, and any other as it is, in symbols that Lisp can read."""
+    others = {predicate.name for predicate in predicates if predicate.kind != "attribute"}
+    return [
+        tuple(map(_readable, ("isa", fact[1], fact[0]) if len(fact) == 2 and fact[0] not in others else fact))
+        for fact in facts
+    ]
 
 
 def _readable(term: Term) -> Term:

@@ -20,7 +20,8 @@ class Element(NamedTuple):
 
 
 def length(line: Line) -> float:
-    return float(np.linalg.norm(np.diff(line, axis=0), axis=1).sum())
+    steps = line[1:] - line[:-1]
+    return float(np.hypot(steps[:, 0], steps[:, 1]).sum())
 
 
 def corners_of(points: Line) -> Line:

@@ -16,6 +16,7 @@ def part_facts(decomposition: Decomposition, attributes: Sequence[str] = DEFAULT
     """State each part's kind, then its `attributes`, then the relations between the parts.
 
     >>> import cv2, numpy as np
+    >>> from wixkb.sketch.parts import decompose
     >>> ring = cv2.circle(np.zeros((60, 60), np.uint8), (30, 30), 25, 255, 3)
     >>> part_facts(decompose(ring), ["eccentricity"])[1:4:2]
     [('isa', 'EdgeCycle-2', 'Hole'), ('isa', 'EdgeCycle-2', 'LowEccentricity')]

@@ -36,7 +36,7 @@ def find_elements(ink: Ink) -> list[Element]:
     ['closed loop', 'stroke']
     """
     skeleton = find_skeleton(ink, closed_only=False)
-    loops, open_edges = _loops(skeleton, cv2.dilate(ink, np.ones((3, 3), np.uint8)) > ink.max() // 3)
+    loops, open_edges = _loops(skeleton, _near_ink(ink, skeleton))
     elements = [*loops, *_filled(skeleton), *_strokes(open_edges, skeleton)]
     if not elements:
         middle = (np.argwhere(ink).mean(axis=0)[None, ::-1] + 0.5) * skeleton.scale + skeleton.margin - 0.5
@@ -69,7 +69,7 @@ def _loops(skeleton: Skeleton, inked: NDArray[np.bool_]) -> tuple[list[Element],
             continue
         rim = max(_contours(regions == region), key=len)
         around = {number for number in bordering[region] if _touches(edges[number], rim)}
-        runs = {number: _inked_runs(edges[number], skeleton, inked) for number in around}
+        runs = {number: _inked_runs(edges[number], inked) for number in around}
         own = sorted(around & free)
         lines = [run for number in own for run in runs[number]]
         if sum(map(length, lines)) > 0.55 * length(rim):
@@ -79,11 +79,22 @@ def _loops(skeleton: Skeleton, inked: NDArray[np.bool_]) -> tuple[list[Element],
     return loops, [edges[number] for number in sorted(free)]
 
 
-def _inked_runs(edge: Line, skeleton: Skeleton, inked: NDArray[np.bool_]) -> list[Line]:
+def _inked_runs(edge: Line, inked: NDArray[np.bool_]) -> list[Line]:
     """Leave out where an edge only bridges a gap."""
-    x, y = np.clip(skeleton.to_ink(edge.astype(np.int32)).round().astype(int), 0, np.array(inked.shape[::-1]) - 1).T
-    changes = np.flatnonzero(np.diff(inked[y, x], prepend=False, append=False))
+    x, y = edge.astype(int).T
+    if (is_inked := inked[y, x]).all():
+        return [edge]
+    changes = np.flatnonzero(np.diff(is_inked, prepend=False, append=False))
     return [edge[start:stop] for start, stop in changes.reshape(-1, 2)]
+
+
+def _near_ink(ink: Ink, skeleton: Skeleton) -> NDArray[np.bool_]:
+    """Say which pixels of the skeleton's page are on the ink, or beside it."""
+    y, x = (
+        skeleton.to_ink(np.arange(side, dtype=np.int32)).round().astype(int).clip(0, ink_side - 1)
+        for side, ink_side in zip(skeleton.pixels.shape, ink.shape, strict=True)
+    )
+    return (cv2.dilate(ink, np.ones((3, 3), np.uint8)) > ink.max() // 3)[y][:, x]
 
 
 def _touches(edge: Line, rim: Line) -> bool:
@@ -177,8 +188,9 @@ def _smoothed(line: Line, step: float) -> Line:
     """Return a run of pixels as fewer points, without its staircase. The ends stay."""
     if len(line) < 3:
         return line
-    inner = np.r_[line[:1], (line[:-2] + line[1:-1] + line[2:]) / 3, line[-1:]]
-    return inner[np.linspace(0, len(line) - 1, int(len(line) / max(step, 2)) + 2).round().astype(int)]
+    inner, count = line.copy(), int(len(line) / max(step, 2)) + 2
+    inner[1:-1] = (line[:-2] + line[1:-1] + line[2:]) / 3
+    return inner[(np.arange(count) * ((len(line) - 1) / (count - 1))).round().astype(int)]
 
 
 def _unit(vectors: Line) -> Line:
