@@ -4,9 +4,7 @@ import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cached_property
-from operator import methodcaller
 from pathlib import Path
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any, Self
@@ -38,7 +36,7 @@ if TYPE_CHECKING:
     from wixkb.exchange.files.importing import Import, Imported
     from wixkb.exchange.gateway import Exchange
     from wixkb.exchange.sparql.queries import QueryResponse
-    from wixkb.explaining import Explanation, Rival
+    from wixkb.explaining import Explanation, Habit, Rival
     from wixkb.scene_memory import SceneMemory
     from wixkb.scenes import SeenPage
 
@@ -105,7 +103,7 @@ class KnowledgeBase:
         given = labels_for(subjects, labels)
         if problem := next(filter(None, map(teaching_problem, subjects)), None):
             raise WixkbError(problem)
-        are_integers = all(isinstance(label, int) for label in given)
+        integers = {str(label) for label in given if isinstance(label, int)}
         taught = (
             (content_of(each), str(label), source_name(each)) for each, label in zip(subjects, given, strict=True)
         )
@@ -113,7 +111,7 @@ class KnowledgeBase:
             before = self._memories()
             lesson = example_table.add_examples(connection, taught)
             for kind in {kind_of(content_of(subject)) for subject in subjects} or KINDS:
-                self._stored[kind].learn(connection, before[kind], lesson.added, fixed, are_integers, progress)
+                self._stored[kind].learn(connection, before[kind], lesson.added, fixed, integers, progress)
         _report_conflicts(lesson)
         return lesson
 
@@ -142,11 +140,11 @@ class KnowledgeBase:
                 count = example_table.delete_label(connection, example_table.find_label(connection, str(label)))
             else:
                 count = example_table.delete_example(connection, example)
-            left, labels = example_table.listing(connection).keys(), example_table.label_counts(connection).keys()
+            left = example_table.listing(connection).keys()
             forget_mentions(connection, ids - left)
             for kind, memory in before.items():
-                touched = memory.labels_holding(memory.members - left)
-                self._stored[kind].replay(connection, memory, touched, methodcaller("without_labels", touched - labels))
+                if touched := memory.labels_holding(memory.members - left):
+                    self._stored[kind].revise(connection, memory, replayed=touched)
         return count
 
     def rename(self, label: Label, new_label: Label) -> None:
@@ -157,13 +155,10 @@ class KnowledgeBase:
             before, old = self._memories(), example_table.find_label(connection, str(label))
             new, new_ids = example_table.relabel(connection, old, str(new_label))
             rename_mentions(connection, old, new, new_ids)
-
-            def renamed(settings: Settings) -> Settings:
-                still_integers = settings.integer_labels and isinstance(new_label, int)
-                return replace(settings.with_label_renamed(old, new), integer_labels=still_integers)
-
             for kind, memory in before.items():
-                self._stored[kind].replay(connection, memory, {old, new}, renamed)
+                if old in memory.pools:
+                    integers = {new} if isinstance(new_label, int) else set()
+                    self._stored[kind].revise(connection, memory, integers, replayed={old, new})
 
     # Asking
 
@@ -204,6 +199,14 @@ class KnowledgeBase:
             stored = example_table.find_label(connection, str(label))
             return rivals(self._memory_of(stored), stored, self.examples)
 
+    def habits(self, of: Label | Generalization) -> "list[Habit]":
+        """Say in plain words what most examples of a label, or of one of its generalisations, have."""
+        from wixkb.explaining import habits
+
+        with self._reading():
+            examples = [*map(self.example, of.members)] if isinstance(of, Generalization) else self.examples(of)
+            return habits(self._memory_of(examples[0].label), examples) if examples else []
+
     def retrieve(self, probe: Given, limit: int = 3, *, rules: RulesSource = None) -> list[LabelledReminding]:
         """Return the generalisations and examples that a picture or case is most like, by MAC/FAC, best first."""
         content = content_of(one_subject(probe))
@@ -218,7 +221,8 @@ class KnowledgeBase:
     def see(self, picture: Picture) -> "SeenPage":
         """Recognise each drawing on a page, select the scene from them all, and revise their labels by it."""
         drawings = split_page(picture)
-        page = self.scenes.rerank([answer.probabilities for answer in self.classify(drawings)])
+        answers = self.classify(drawings)
+        page = self.scenes.rerank([each.confidences if each.confidence else {each.label: 1e-9} for each in answers])
         placed = [seen._replace(box=drawing.box) for seen, drawing in zip(page.objects, drawings, strict=True)]
         return page._replace(objects=placed)
 
@@ -326,7 +330,7 @@ class KnowledgeBase:
             "outliers": sum(len(pool.outliers) for pool in pools),
             "labels": labels,
             "scenes": scenes,
-            "settings": {kind: memory.settings.summary() for kind, memory in memories.items()},
+            "settings": {kind: memory.summary() for kind, memory in memories.items()},
         }
 
     def _memories(self) -> dict[Kind, Memory]:

@@ -1,20 +1,21 @@
 """Keeping what was learned from one kind of example in step with the file."""
 
 import logging
-from collections.abc import Callable, Iterable, Set
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterable, Set
+from contextlib import closing, suppress
 from sqlite3 import Connection
+from typing import Any
 
 from wixkb.analogy.prolog.rules import StoredRules, load_rules
 from wixkb.learning.example import Example, Kind
 from wixkb.learning.memory import Memory
 from wixkb.learning.options import Options
+from wixkb.learning.revision import revised
 from wixkb.learning.settings import Settings
 from wixkb.store.database import Database
 from wixkb.store.derived import DerivedTables, StaleError
 from wixkb.store.documents import read_documents, write_document
-from wixkb.store.examples import has_examples, read_examples
+from wixkb.store.examples import StoredShelf, has_examples
 from wixkb.support.cluster import Workers
 from wixkb.support.errors import WixkbError
 from wixkb.support.progress import Progress, silent
@@ -45,10 +46,9 @@ class StoredMemory:
                     return self._remembered(revision, self._tables.load(connection, primary))
                 except StaleError as reason:
                     _log.warning("Learning the %ss again, as their generalisations %s.", self._kind, reason)
-                    examples = list(read_examples(connection, kind=self._kind))
-            memory = Memory(primary)
-            if examples:
-                memory = memory.with_examples(examples, lambda: examples, Options(), self._workers, silent)
+                    copy = self._database.copy()
+            with closing(copy), copy.reading() as connection:
+                memory = revised(Memory(primary), StoredShelf(connection, self._kind), self._workers)
             # A file that is read-only or busy is answered for from memory, and left to the next writer.
             with suppress(WixkbError), self._database.writing(patient=False) as connection:
                 if self._database.revision == revision:
@@ -61,7 +61,7 @@ class StoredMemory:
         memory: Memory,
         added: Iterable[Example],
         options: Options,
-        are_integers: bool,
+        integers: Set[str],
         progress: Progress = silent,
     ) -> None:
         """Learn those of the examples just added to the table that are of this kind."""
@@ -70,42 +70,42 @@ class StoredMemory:
             return
         if not memory.pools and fixed.rules is None and (in_use := load_rules().stored()) != StoredRules():
             options = Options(rules=in_use).overruled_by(options)
-        are_integers = are_integers and (memory.settings.integer_labels or not memory.pools)
         # A damaged example that is taught again must not be in its pool twice.
         mended = memory.labels_holding({example.id for example in new})
-        memory = memory.with_labels_replayed(mended, self._others(connection, mended, new), self._workers)
-        memory = memory.with_examples(
-            new, lambda: list(read_examples(connection, kind=self._kind)), options, self._workers, progress
-        )
-        progress("Saving", 0, None)
-        self._save(connection, memory.with_settings(replace(memory.settings, integer_labels=are_integers)))
+        self.revise(connection, memory, integers, added=new, replayed=mended, options=options, progress=progress)
 
     def restore(
         self, connection: Connection, memory: Memory, added: Iterable[Example], exported: Settings | None
     ) -> None:
         """Learn imported examples. An empty memory adopts their settings, and so answers as their own did."""
         new = [example for example in added if example.kind == self._kind]
+        integers = {example.label for example in new if exported and exported.is_integer(example.label)}
         if exported is None or memory.pools:
-            self.learn(connection, memory, new, Options(), exported is not None and exported.integer_labels)
-        elif new and exported.chosen_from:
-            self._save(connection, Memory(exported).with_assimilated(new, self._workers, silent))
+            self.learn(connection, memory, new, Options(), integers)
         elif new:
-            self._save(connection, Memory(exported).with_examples(new, lambda: new, Options(), self._workers, silent))
+            self.revise(connection, Memory(exported), integers, added=new)
 
-    def replay(
-        self, connection: Connection, memory: Memory, labels: Set[str], change: Callable[[Settings], Settings]
+    def revise(
+        self,
+        connection: Connection,
+        memory: Memory,
+        integers: Set[str] = frozenset(),
+        *,
+        progress: Progress = silent,
+        **changes: Any,
     ) -> None:
-        """Build these labels' pools again from the examples that they now have."""
-        if labels & memory.pools.keys():
-            memory = memory.with_settings(change(memory.settings))
-            self._save(connection, memory.with_labels_replayed(labels, self._others(connection, labels), self._workers))
+        """Bring the memory into line with the table of examples, and store it. `changes` are those of `revised`.
 
-    def _others(self, connection: Connection, labels: Set[str], than: Iterable[Example] = ()) -> list[Example]:
-        ids = {example.id for example in than}
-        stored = (each for label in labels for each in read_examples(connection, kind=self._kind, label=label))
-        return [example for example in stored if example.id not in ids]
-
-    def _save(self, connection: Connection, memory: Memory) -> None:
+        `integers` are the labels just given as integers. One that is already known stays as it was first given.
+        """
+        shelf, old = StoredShelf(connection, self._kind), memory.settings
+        types = {
+            label: old.is_integer(label) if label in memory.pools else label in integers for label in shelf.holdings()
+        }
+        memory = revised(
+            memory.with_settings(old.with_labels(types)), shelf, self._workers, progress=progress, **changes
+        )
+        progress("Saving", 0, None)
         write_document(connection, "options", self._kind, memory.settings.primary().to_json())
         self._tables.save(connection, memory)
 

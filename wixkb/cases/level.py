@@ -26,6 +26,11 @@ class View:
         """What an explanation calls each entity, where that is not the entity's own name."""
         return {}
 
+    @property
+    def intricacy(self) -> float:
+        """How much there is in it to vary. The more there is, the less alike a label's examples usually are."""
+        return 0.0
+
     def holds(self, finer: "View") -> NDArray[np.bool_]:
         """Say which of its entities (rows) hold each entity (columns) of another view of the same example."""
         return np.equal.outer(np.array(self.case.entities, object), np.array(finer.case.entities, object))

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from wixkb.knowledge_base import KnowledgeBase
 
 _USUAL_FOLDS = 5
+_NO_ANSWER = {"label": None, "confidence": 0.0, "unsure": True, "doubt": None, "familiarity": 0.0, "alternatives": ()}
+_DOUBTS = {"stranger": ", unsure: like no label", "close call": ", unsure", "photograph": ", unsure: no drawing"}
 
 
 def classify(
@@ -94,8 +96,7 @@ def _records(base: "KnowledgeBase", found: "Iterable[Subject | Unreadable]") -> 
     answers = base.answers(subject for subject in asked if not isinstance(subject, Unreadable))
     for subject in everything:
         if isinstance(subject, Unreadable):
-            blank: dict[str, Any] = {"label": None, "confidence": 0.0, "unsure": True, "alternatives": []}
-            yield {"input": subject.source, **blank, "error": subject.message}
+            yield {"input": subject.source, **_NO_ANSWER, "error": subject.message}
         else:
             if getattr(subject, "looks_like_sheet", False):
                 say(f"{subject.source} seems to hold many drawings, and was read as one. To read each, use --split.")
@@ -105,7 +106,7 @@ def _records(base: "KnowledgeBase", found: "Iterable[Subject | Unreadable]") -> 
 
 def _line(record: dict[str, Any]) -> str:
     place = " at {},{} {}x{}".format(*record["box"]) if "box" in record else ""
-    doubt = ", unsure" if record["unsure"] else ""
+    doubt = _DOUBTS.get(record["doubt"], "")
     rivals = [
         f"{each['label']} {each['confidence']:.0%}" for each in record["alternatives"] if each["confidence"] >= 0.1
     ]

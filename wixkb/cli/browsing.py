@@ -84,28 +84,40 @@ def examples(
         print_table(fields, rows)
 
 
-def generalizations(kb: KnowledgeBaseFile, label: Label, as_json: AsJson = False) -> None:
-    """Show a label's generalisations and outliers.
+def generalizations(
+    kb: KnowledgeBaseFile,
+    label: Label,
+    statements: Annotated[bool, typer.Option("--statements", help="List every statement about drawings too.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Say what a label's examples have in common, and show its generalisations and outliers.
 
     Example: wixkb generalizations stories.wixkb flow
     """
+    from wixkb.explaining import in_words
     from wixkb.knowledge_base import KnowledgeBase
 
     with KnowledgeBase(kb, create=False) as base:
-        pool, sources = base.pool(label), {example.id: example.source for example in base.examples(label)}
-        levels = {item: base.levels(item) for item in pool.generalizations}
+        pool, examples, overall = base.pool(label), base.examples(label), base.habits(label)
+        is_listed = statements or as_json or all(example.kind == "description" for example in examples)
+        levels = {item: base.levels(item) if is_listed else {} for item in pool.generalizations}
+        habits = {item: base.habits(item) for item in pool.generalizations}
+    sources = {example.id: example.source for example in examples}
     outliers = [item.members[0] for item in pool.items if item.is_outlier]
     if as_json:
         listed = [
             {"name": item.case.name, "examples": item.members, "skolems": item.skolems, "statements": item.to_json()}
             | {"levels": {name: level.to_json() for name, level in levels[item].items()}}
+            | {"habits": [habit.to_json() for habit in habits[item]]}
             for item in pool.generalizations
         ]
-        print_json({"generalizations": listed, "outliers": outliers})
+        print_json({"habits": [each.to_json() for each in overall], "generalizations": listed, "outliers": outliers})
         return
+    print(printable(f"Of the examples of {label!r}: {in_words(overall)}"), end="\n\n")
     for item in pool.generalizations:
-        print(printable(f"{item.case.name}, of {', '.join(sources[member] for member in item.members)}"))
+        lines = [in_words(habits[item])]
         for name, level in levels[item].items():
-            heading = [f"As {name}:"] if len(levels[item]) > 1 else []
-            print(*(f"  {printable(line)}" for line in [*heading, *str(level).split("\n")]), sep="\n", end="\n\n")
+            lines += [*([f"As {name}:"] if len(levels[item]) > 1 else []), *str(level).split("\n")]
+        print(printable(f"{item.case.name}, of {', '.join(sources[member] for member in item.members)}"))
+        print(*(f"  {printable(line)}" for line in lines), sep="\n", end="\n\n")
     print(printable(f"Outliers: {', '.join(sources[member] for member in outliers) or 'none'}"))

@@ -17,6 +17,7 @@ def explain(
     picture: Input,
     against: Annotated[str | None, typer.Option(metavar="LABEL", help="Say why not this label.")] = None,
     html: Annotated[Path | None, page_option("Also write a page with pictures.")] = None,
+    sums: Annotated[bool, typer.Option("--sums", help="Add how the scores add up.")] = False,
     proof: Annotated[bool, typer.Option("--proof", help="Add the full proof, which is long.")] = False,
     vocabulary: VocabularyFile = None,
     as_json: AsJson = False,
@@ -35,7 +36,7 @@ def explain(
     if as_json:
         print_json(explanation.to_json() | ({"proof": explanation.proof()} if proof else {}))
         return
-    paragraphs = [printable(paragraph) for paragraph in explanation.paragraphs]
+    paragraphs = [printable(paragraph) for paragraph in explanation.paragraphs + (explanation.sums if sums else [])]
     if sys.stdout.isatty():
         paragraphs = [textwrap.fill(each, min(shutil.get_terminal_size().columns, 100)) for each in paragraphs]
     if proof:

@@ -20,10 +20,11 @@ from wixkb.exchange.view.names import EXPORT
 from wixkb.exchange.view.records import version_triples
 from wixkb.learning.example import Kind
 from wixkb.learning.memory import Memory
+from wixkb.learning.revision import revised
 from wixkb.store import facts
 from wixkb.store.checksums import report_damage
 from wixkb.store.database import Database
-from wixkb.store.examples import find_example, listing, read_examples
+from wixkb.store.examples import StoredShelf, delete_example, listing, read_examples
 from wixkb.support.cluster import Workers
 from wixkb.support.errors import WixkbError, did_you_mean
 from wixkb.support.progress import Progress
@@ -99,12 +100,14 @@ def _own_graphs(connection: Connection, memories: Memories) -> list[Graph]:
     with suppress(DatabaseError):
         connection.execute("REINDEX examples")  # So that a damaged index hides none.
     whole, graphs = {example.id for example in read_examples(connection)}, dataset.scene_graphs(connection)
+    listed = listing(connection).keys()
+    for damaged in listed - whole:
+        delete_example(connection, damaged)
     for kind, memory in memories.items():
-        for lost in memory.members - listing(connection).keys():
+        for lost in memory.members - listed:
             report_damage(f"The example {lost}")
         if labels := memory.labels_holding(memory.members - whole):
-            left = (find_example(connection, each) for each in listing(connection) if each in whole)
-            memory = memory.with_labels_replayed(labels, (each for each in left if each.kind == kind), Workers())
+            memory = revised(memory, StoredShelf(connection, kind), Workers(), replayed=labels)
         graphs += ExampleGraphs(connection, memory, bulky=True, for_export=True).graphs()
     return [dataset.graph_of_triples(EXPORT, "", version_triples), *graphs] if graphs else []
 

@@ -50,10 +50,12 @@ def explain(
     contributions = [*map(Contribution, names, by_part[:, best].tolist(), margins.tolist())]
     contributions.sort(key=lambda contribution: -contribution.margin)
     is_weighed = memory.recognizer.decision.weighs_remindings
-    decisive = teller.decisive(by_part[:, best]) if is_weighed else None
+    decisive = teller.decisive(by_part[:, best]) if is_weighed and answer.familiarity >= 0.5 else None
     winner = teller.standing(best, decisive.section if decisive else None)
     loser = None if rival is None else teller.standing(rival, None)
-    return Explanation(answer, winner, loser, contributions, decisive, len(evidence.entries), not is_weighed)
+    return Explanation(
+        answer, winner, loser, contributions, decisive, len(evidence.entries), not is_weighed, against is not None
+    )
 
 
 class _Teller(ABC):
@@ -74,38 +76,39 @@ class _Teller(ABC):
         return None
 
     def standing(self, label: int, highlighted: int | None) -> Standing:
-        """Compare the probe with the closer of the label's two main remindings or, if none, its likest item."""
+        """Compare the probe with the label's closest reminding or, if none came to mind, its likest item."""
         evidence, library = self.evidence, self.evidence.library
-        _, fac, _, shares, scores = evidence.weighing
-        columns = np.flatnonzero(library.label_numbers[evidence.entries] == label).tolist()
-        columns.sort(key=lambda column: -shares[0, column])
-        remindings = [self._reminding(evidence.entries[each], fac[0, each], shares[0, each]) for each in columns]
-        leading = [(evidence.entries[column], each) for column, each in zip(columns[:2], remindings, strict=False)]
-        entry, main = max(leading, key=lambda pair: pair[1].similarity) if leading else self._likest(label)
+        entries, fac, similarities, shares, scores = (each[0] for each in evidence.weighing)
+        columns = np.flatnonzero(library.label_numbers[entries] == label).tolist()
+        weighed = {
+            int(entries[each]): self._reminding(entries[each], similarities[each], fac[each], shares[each])
+            for each in sorted(columns, key=lambda column: -shares[column])
+        }
+        entry, main = max((weighed or self._likest(label)).items(), key=lambda pair: pair[1].similarity)
         match = Match(
             library.cases[entry], evidence.view.case, evidence.alignments([entry])[0].pairs, library.cases.rules
         )
         check_alignment(match.base, match.probe, match.pairs, match.rules)
         account = self.account(main, library.entries[entry], match, highlighted)
-        return Standing(main.label, float(scores[0, label]), remindings, account)
+        return Standing(main.label, float(scores[label]), [*weighed.values()], account)
 
-    def _reminding(self, entry: int, similarity: float, share: float) -> WeighedReminding:
+    def _reminding(self, entry: int, similarity: float, fac: float, share: float) -> WeighedReminding:
         _, item, variation, _ = self.evidence.library.entries[entry]
         label = self.evidence.memory.labels[self.evidence.library.label_numbers[entry]]
         name = f"a generalisation of {len(item.members)} examples"
         if item.is_outlier:
             example = self.find_example(item.members[0])
             name = f"the example {example.content.name if isinstance(example.content, Case) else example.source}"
-        return WeighedReminding(label, name, item.members, str(variation), float(similarity), float(share))
+        return WeighedReminding(label, name, item.members, str(variation), float(similarity), float(fac), float(share))
 
-    def _likest(self, label: int) -> tuple[int, WeighedReminding]:
+    def _likest(self, label: int) -> dict[int, WeighedReminding]:
         library = self.evidence.library
         entries = np.flatnonzero(library.label_numbers == label)
-        mac = library.cases.content_scores([self.evidence.view.case])[:, entries]
-        called = entries[best_columns(mac, _TRIED)[0][0]].tolist()
-        similarities = [each.normalized_score for each in self.evidence.alignments(called)]
-        entry = called[np.argmax(similarities)]
-        return entry, self._reminding(entry, max(similarities), 0.0)
+        mac = library.cases.content_scores([self.evidence.view.case])
+        called = entries[best_columns(mac[:, entries], _TRIED)[0][0]].tolist()
+        fac = np.array([each.normalized_score for each in self.evidence.alignments(called)])
+        similarities = self.evidence.memory.recognizer.decision.similarity(mac[0, called], fac)
+        return {entry: self._reminding(entry, similarities[k], fac[k], 0.0) for k, entry in enumerate(called)}
 
 
 class _FactTeller(_Teller):

@@ -6,7 +6,7 @@ from typing import Any
 from wixkb.explaining.findings import Correspondence, Difference
 from wixkb.explaining.outcome import Outcome
 from wixkb.explaining.svg import COLOURS
-from wixkb.explaining.wording import paragraphs
+from wixkb.explaining.wording import paragraphs, sums
 
 
 class Explanation(Outcome):
@@ -27,12 +27,17 @@ class Explanation(Outcome):
 
     @cached_property
     def paragraphs(self) -> list[str]:
-        """The answer, then how the input compares with its main reminding, then why not the rival."""
+        """The answer in one sentence, then how the input compares with its main reminding, then why not the rival."""
         return paragraphs(self)
 
     @property
     def text(self) -> str:
         return "\n\n".join(self.paragraphs)
+
+    @property
+    def sums(self) -> list[str]:
+        """How the scores and the confidence add up, in a few lines."""
+        return sums(self)
 
     def proof(self) -> list[str]:
         """Return, line by line, the grounds of each finding and every pair of facts that the two mappings scored."""
@@ -47,6 +52,8 @@ class Explanation(Outcome):
         return {
             **self.answer.to_json(),
             "text": self.text,
+            "paragraphs": self.paragraphs,
+            "sums": self.sums,
             "margin": self.margin,
             "contributions": [each._asdict() for each in self.contributions],
             "decisive": self.decisive.to_json() if self.decisive else None,

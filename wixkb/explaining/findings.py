@@ -40,6 +40,9 @@ class WeighedReminding(NamedTuple):
     """The ids of the examples in it: more than one for a generalisation."""
     variation: str
     similarity: float
+    """What was weighed."""
+    fac_score: float
+    """SME's normalised score, which is part of that."""
     share: float
 
     def to_json(self) -> dict[str, Any]:

@@ -17,7 +17,7 @@ class Standing(NamedTuple):
     remindings: list[WeighedReminding]
     """From the largest share down. A negative share corrects for what the others overstate."""
     account: Account
-    """The comparison with the closer of the first two or, if there are none, with the label's likest item."""
+    """The comparison with the closest of them or, if there are none, with the label's likest item."""
 
     def to_json(self) -> dict[str, Any]:
         remindings = [each.to_json() for each in self.remindings]
@@ -36,11 +36,13 @@ class Outcome:
     contributions: list[Contribution] = field(repr=False)
     """The input's parts, largest margin first. Their scores add up to `score`, and their margins to `margin`."""
     decisive: Decisive | None = field(repr=False)
-    """`None` for descriptions, under the paper's preset, and where no part's loss would lower the lead."""
+    """`None` for descriptions and strangers, under the paper's preset, and if no part's loss lowers the lead."""
     weighed: int = field(repr=False)
     """How many remindings were weighed, of all labels."""
     is_by_best_match: bool = field(repr=False)
     """A label's score is its best reminding's alone, as for descriptions and under the paper's preset."""
+
+    is_rival_named: bool = field(repr=False, default=False)
 
     @property
     def label(self) -> Label:

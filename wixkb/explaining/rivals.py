@@ -1,6 +1,5 @@
 """A label's near misses: the labels most like it, and what usually tells it from each."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -8,14 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.analogy.macfac import best_columns
-from wixkb.cases import Case
+from wixkb.explaining.habits import Thing, sample_of, shares
 from wixkb.learning.example import Example
 from wixkb.learning.labels import Label
 from wixkb.learning.memory import Memory
-from wixkb.learning.sampling import spread_sample
-from wixkb.sketch.naming import phrase, traits_of_all, with_article
 
-_EXAMPLES_COMPARED = 20
 _CANDIDATES = 20
 _RIVALS = 3
 _DIFFERENCES = 4
@@ -43,16 +39,12 @@ class Rival(NamedTuple):
 
 def rivals(memory: Memory, label: str, examples_of: Callable[[str], Sequence[Example]]) -> list[Rival]:
     """Find the labels that a sample of this one's examples call to mind, nearest first, and compare their examples."""
-
-    def sample_of(name: str) -> list[Example]:
-        return spread_sample(
-            [each for each in examples_of(name) if each.kind == memory.settings.kind], _EXAMPLES_COMPARED
-        )
-
-    sample, labels = sample_of(label), memory.recognizer.library.labels
-    likeness, ours = _likeness_to_others(memory, labels.index(label), sample), _shares(memory, sample)
+    sample, labels = sample_of(memory, examples_of(label)), memory.recognizer.library.labels
+    likeness, ours = _likeness_to_others(memory, labels.index(label), sample), shares(memory, sample)
     return [
-        Rival(memory.labels[rival], float(likeness[rival]), _contrasts(ours, _shares(memory, sample_of(labels[rival]))))
+        Rival(
+            memory.labels[rival], float(likeness[rival]), _contrasts(ours, shares(memory, examples_of(labels[rival])))
+        )
         for rival in np.argsort(-likeness, kind="stable")[:_RIVALS]
         if likeness[rival] > 0
     ]
@@ -71,29 +63,11 @@ def _likeness_to_others(memory: Memory, own: int, sample: Sequence[Example]) -> 
     return likeness
 
 
-def _shares(memory: Memory, sample: Sequence[Example]) -> dict[tuple[str, str], float]:
-    """Return the share of the examples that have each (kind of thing, way to say it)."""
-    counts: Counter[tuple[str, str]] = Counter()
-    drawn = memory.settings.recipe.drawn
-    for example in sample:
-        if isinstance(example.content, Case):
-            counts.update((name, f"`{name}`") for name, *_ in example.content.predicates)
-            continue
-        assert drawn is not None
-        said = set()
-        for traits in traits_of_all(drawn.view(example.content).elements):
-            for families in (("place",), ("direction", "place"), ("opening",), ()):
-                chosen = {family: value for family, value in traits.items() if family in ("kind", *families)}
-                said.add((f"{traits['kind']} {chosen.get('place')}", with_article(phrase(chosen))))
-        counts.update(said)
-    return {thing: count / len(sample) for thing, count in counts.items()}
-
-
-def _contrasts(ours: dict[tuple[str, str], float], theirs: dict[tuple[str, str], float]) -> list[Contrast]:
+def _contrasts(ours: dict[Thing, float], theirs: dict[Thing, float]) -> list[Contrast]:
     """Keep the most telling way to say each thing, and of equally telling ones the fullest."""
     gaps = {thing: abs(ours.get(thing, 0) - theirs.get(thing, 0)) for thing in ours | theirs}
-    told: dict[str, Contrast] = {}
-    for thing in sorted(gaps, key=lambda thing: (-gaps[thing], -len(thing[1]), thing)):
+    told: dict[tuple[str, ...], Contrast] = {}
+    for thing in sorted(gaps, key=lambda thing: (-gaps[thing], -len(thing.words), thing)):
         if gaps[thing] >= _TELLING:
-            told.setdefault(thing[0], Contrast(thing[1], ours.get(thing, 0.0), theirs.get(thing, 0.0)))
+            told.setdefault(thing[:2], Contrast(thing.words, ours.get(thing, 0.0), theirs.get(thing, 0.0)))
     return list(told.values())[:_DIFFERENCES]

@@ -1,35 +1,126 @@
-"""An explanation in sentences, for someone who has never heard of structure mapping."""
+"""An explanation in sentences, for someone who has never heard of structure mapping.
+
+A number or a letter in brackets is that part's mark in the picture.
+"""
 
 from collections.abc import Iterator
 
 from wixkb.explaining.accounts import BOTH_HAVE, Account
-from wixkb.explaining.findings import Contribution, Decisive, WeighedReminding
+from wixkb.explaining.findings import Contribution, Correspondence, WeighedReminding
 from wixkb.explaining.outcome import Outcome, Standing
 from wixkb.sketch.naming import listed
 
 _WORTH_TELLING = 0.005
 
 
-def paragraphs(explanation: Outcome) -> list[str]:
-    if explanation.answer.similarity == 0:
-        return [f"It has nothing in common with what was learned, so '{explanation.label}' is a mere guess."]
-    told = [_verdict(explanation), _comparison(explanation.winner.account)]
-    if explanation.rival:
-        told.append(_why_not(explanation, explanation.rival))
-    return [" ".join(sentences) for sentences in told]
+def paragraphs(outcome: Outcome) -> list[str]:
+    """Return one sentence for the answer, then the comparison, then why not the rival."""
+    if outcome.answer.doubt == "photograph":
+        return ["This is a photograph and no drawing, so it is none of the labels."]
+    if outcome.answer.similarity == 0:
+        return [f"It has nothing in common with what was learned, so '{outcome.label}' is a mere guess."]
+    told = [_comparison(outcome)]
+    if outcome.rival and (outcome.is_rival_named or outcome.answer.doubt != "stranger"):
+        told.append(_why_not(outcome, outcome.rival))
+    return [_verdict(outcome), *map(" ".join, told)]
 
 
-def _verdict(explanation: Outcome) -> Iterator[str]:
-    answer, winner = explanation.answer, explanation.winner
-    confidence = "over 99%" if answer.confidence > 0.99 else f"{answer.confidence:.0%}"
-    standing = f"{confidence} confident" if explanation.rival else "the only label known"
-    yield f"The answer is '{answer.label}' ({standing}){', but it is unsure' if answer.unsure else ''}."
-    if explanation.is_by_best_match:
-        yield f"Its score of {winner.score:.2f} is that of the best match, out of {explanation.weighed} tried."
+def sums(outcome: Outcome) -> list[str]:
+    """Return a line for each step from the likenesses to the confidence."""
+    answer, winner, rival = outcome.answer, outcome.winner, outcome.rival
+    if outcome.is_by_best_match:
+        lines = [f"'{winner.label}' scores {winner.score:.2f}, as the best match does of {outcome.weighed} tried."]
     else:
-        yield f"Its score of {winner.score:.2f} comes from likeness to {_sources(winner)}."
-    if explanation.decisive:
-        yield f"The decisive part is {explanation.decisive.part}: without it, {_effect(explanation.decisive)}."
+        lines = [f"'{winner.label}' scores {winner.score:.2f}, from likeness to {_sources(winner)}."]
+    if rival:
+        leads = [f"{each.part} ({each.margin:+.2f})" for each in _telling(outcome.contributions)]
+        lead = f"'{rival.label}' scores {rival.score:.2f}, so the lead is {outcome.margin:.2f}"
+        lines.append(f"{lead}, from {listed(leads, 5)}." if leads else f"{lead}.")
+    if decisive := outcome.decisive:
+        lines.append(f"Without {decisive.part}, the lead over the next label would be {decisive.lead_without:.2f}.")
+    among = answer.probabilities[answer.label]
+    return [
+        *lines,
+        f"It is {answer.familiarity:.0%} likely to be one of the labels, and if so {among:.0%} likely to be "
+        f"'{answer.label}', which makes {answer.confidence:.0%}.",
+    ]
+
+
+def _verdict(outcome: Outcome) -> str:
+    answer, account = outcome.answer, outcome.winner.account
+    if answer.doubt == "stranger":
+        digits = next((n for n in range(3) if f"{answer.needed:.{n}%}" != f"{answer.similarity:.{n}%}"), 3)
+        return (
+            f"This is probably none of the labels: the nearest is '{answer.label}', but it is only "
+            f"{_likeness(account, digits)}, and would have to be {min(answer.needed, 1):.{digits}%}."
+        )
+    confidence = "over 99%" if answer.confidence > 0.99 else f"{answer.confidence:.0%}"
+    if answer.doubt:
+        label, chance = answer.alternatives[0]
+        return f"This may be '{answer.label}' ({confidence} confident), but it may well be '{label}' ({chance:.0%})."
+    return f"This is '{answer.label}' ({confidence} confident): it is {_likeness(account)}."
+
+
+def _comparison(outcome: Outcome) -> Iterator[str]:
+    account = outcome.winner.account
+    found = account.correspondences
+    if outcome.answer.doubt == "close call":
+        yield f"It is {_likeness(account)}."
+    if account.figures:
+        same = [each for each in found if each.text.startswith(BOTH_HAVE)][:3]
+        others = sorted((each for each in found if not each.text.startswith(BOTH_HAVE)), key=_is_one_for_one)[:1]
+        if same:
+            yield f"{BOTH_HAVE}{listed([_marked(each).removeprefix(BOTH_HAVE) for each in same])}."
+        yield from (f"{_marked(each)}." for each in others)
+        if rest := [each.mark for each in found if each not in (*same, *others)]:
+            yield f"Other parts match too ({listed(rest, 6)})."
+    elif found:
+        yield f"Here {listed([f'{each.parts[0]} stands for {each.counterparts[0]}' for each in found], 5)}."
+        facts = sorted(dict.fromkeys(fact for each in found for fact in each.shared), key=len, reverse=True)
+        yield f"What matches: {listed(facts)}."
+    yield from _differences(account)
+    if not account.differences and all(map(_is_one_for_one, found)) and not outcome.answer.unsure:
+        yield "Nothing is missing or extra."
+    if decisive := outcome.decisive:
+        effect = f": without it, the answer would be '{decisive.label_without}'" if decisive.lead_without < 0 else ""
+        yield f"What counts most is {decisive.part} (in yellow){effect}."
+
+
+def _why_not(outcome: Outcome, rival: Standing) -> Iterator[str]:
+    account = rival.account
+    is_closer = account.reminding.similarity > outcome.winner.account.reminding.similarity
+    caveat = ", but no single likeness decides" if is_closer and rival.remindings else ""
+    yield f"Why not '{rival.label}'? It is {_likeness(account)}{caveat}."
+    if not rival.remindings:
+        yield f"None of its examples was among the {outcome.weighed} that came to mind."
+    unlike = [each for each in account.correspondences if not each.is_alike]
+    recut = [] if account.differences else [each for each in account.correspondences if not _is_one_for_one(each)]
+    yield from (f"{_marked(each)}." for each in (unlike or recut)[:1])
+    yield from _differences(account)
+    if account.figures and not (unlike or account.differences) and outcome.margin >= _WORTH_TELLING:
+        yield f"The difference is in the parts' shapes and places, above all {outcome.contributions[0].part}."
+
+
+def _differences(account: Account) -> Iterator[str]:
+    likeliest = sorted(account.differences, key=lambda each: -(each.probability or 0))
+    for kind, opening in (("missing", "Missing here"), ("extra", "Extra here")):
+        marked = [
+            f"{each.part} ({each.mark})" if account.figures else each.part for each in likeliest if each.kind == kind
+        ]
+        if marked:
+            yield f"{opening}: {listed(marked, 2)}."
+
+
+def _is_one_for_one(correspondence: Correspondence) -> bool:
+    return correspondence.is_alike and len(correspondence.parts) == len(correspondence.counterparts)
+
+
+def _marked(correspondence: Correspondence) -> str:
+    return f"{correspondence.text.removesuffix('.')} ({correspondence.mark})"
+
+
+def _telling(contributions: list[Contribution]) -> list[Contribution]:
+    return sorted((each for each in contributions if abs(each.margin) >= _WORTH_TELLING), key=lambda e: -abs(e.margin))
 
 
 def _sources(standing: Standing) -> str:
@@ -40,74 +131,9 @@ def _sources(standing: Standing) -> str:
     return listed(likenesses)
 
 
-def _effect(decisive: Decisive) -> str:
-    if decisive.lead_without < 0:
-        return f"the answer would be '{decisive.label_without}'"
-    return f"the lead over the next label would fall from {decisive.lead:.2f} to {decisive.lead_without:.2f}"
-
-
-def _comparison(account: Account) -> Iterator[str]:
-    yield f"It is {_likeness(account)}."
-    found = account.correspondences
-    if account.figures:
-        same = [each for each in found if each.text.startswith(BOTH_HAVE)][:3]
-        others = [each for each in found if not each.text.startswith(BOTH_HAVE)][: 1 if same[1:] else 2]
-        if same:
-            yield f"{BOTH_HAVE}{listed([each.text.removeprefix(BOTH_HAVE)[:-1] for each in same])}."
-        yield from (each.text for each in others)
-        if more := sum(len(each.parts) for each in found) - sum(len(each.parts) for each in (*same, *others)):
-            yield f"{more} more {'parts have counterparts' if more > 1 else 'part has a counterpart'}."
-    elif found:
-        yield f"Here {listed([f'{each.parts[0]} stands for {each.counterparts[0]}' for each in found], 5)}."
-        facts = sorted(dict.fromkeys(fact for each in found for fact in each.shared), key=len, reverse=True)
-        yield f"What matches: {listed(facts)}."
-    yield from _differences(account)
-    if not account.differences:
-        yield "Nothing is missing or extra."
-
-
-def _differences(account: Account) -> Iterator[str]:
-    likeliest = sorted(account.differences, key=lambda each: -(each.probability or 0))
-    missing, extra = ([each.part for each in likeliest if each.kind == kind] for kind in ("missing", "extra"))
-    if missing:
-        reason = "or too different to match" if account.figures else "though the likeness suggests it"
-        yield f"Missing here, {reason}: {listed(missing, 2)}."
-    if extra:
-        yield f"Extra here, with no match of its own there: {listed(extra, 2)}."
-
-
-def _why_not(explanation: Outcome, rival: Standing) -> Iterator[str]:
-    yield f"Why not '{rival.label}'?"
-    if not rival.remindings:
-        yield f"None of its examples was among the {explanation.weighed} that came to mind."
-    margin, (first, *rest) = explanation.margin, explanation.contributions
-    if margin < _WORTH_TELLING:
-        yield f"It scores {rival.score:.2f}, so there is next to nothing between them."
-    else:
-        then = f", then {_weighed(rest[0])}" if rest and rest[0].margin > _WORTH_TELLING else ""
-        yield f"It scores {rival.score:.2f}, which is {margin:.2f} less."
-        yield f"What counts most against it is {_weighed(first)}{then}."
-    if rest and rest[-1].margin < -_WORTH_TELLING:
-        yield f"What counts most for it is {_weighed(rest[-1])}."
-    is_closer = rival.account.reminding.similarity > explanation.winner.account.reminding.similarity
-    caveat = ", though no single likeness decides" if is_closer and rival.remindings else ""
-    yield f"Of that label, the input is {_likeness(rival.account)}{caveat}."
-    found, differences = rival.account.correspondences, rival.account.differences
-    unlike = [each for each in found if not each.is_alike]
-    recut = [] if differences else [each for each in found if len(each.parts) != len(each.counterparts)]
-    yield from (each.text for each in (unlike or recut)[:1])
-    yield from _differences(rival.account)
-    if rival.account.figures and not (unlike or differences):
-        yield "Every part has a counterpart, so the difference is in their shapes and arrangement."
-
-
-def _weighed(contribution: Contribution) -> str:
-    return f"{contribution.part}, by {abs(contribution.margin):.2f}"
-
-
-def _likeness(account: Account) -> str:
+def _likeness(account: Account, digits: int = 0) -> str:
     pose = account.figures[1].pose if account.figures else ""
-    return f"{account.reminding.similarity:.0%} like {_named(account.reminding, pose)}"
+    return f"{account.reminding.similarity:.{digits}%} like {_named(account.reminding, pose)}"
 
 
 def _named(reminding: WeighedReminding, pose: str) -> str:

@@ -15,6 +15,8 @@ from wixkb.learning.library import LabelledLibrary
 from wixkb.support.threads import batched
 
 _CLOSE_CALLS_AT_ONCE = 16
+_HEAD_START = 0.03
+"""In MAC, for each unit of a label's log balance, so that a rare label's few entries come to mind at all."""
 _SLOW_REMINDINGS = 5
 """All that are weighed under rules that need the general search, as n remindings take n² / 2 matches."""
 
@@ -48,9 +50,12 @@ class Weighing(NamedTuple):
 
 
 class Decision(ABC):
-    usual_novelty_threshold: ClassVar[float]
     weighs_remindings: ClassVar[bool]
     """Whether a score rests on many remindings, and not on the best alone."""
+
+    @abstractmethod
+    def similarity(self, mac: NDArray[np.float32], fac: Floats) -> Floats:
+        """Return what is weighed, from MAC's and FAC's scores."""
 
     @abstractmethod
     def weighings(self, library: LabelledLibrary, probes: Probes) -> Iterator[tuple[Rows, Weighing]]:
@@ -67,8 +72,10 @@ class BestReminding(Decision):
 
     remindings: int = 3
 
-    usual_novelty_threshold = 0.1
     weighs_remindings = False
+
+    def similarity(self, mac: NDArray[np.float32], fac: Floats) -> Floats:
+        return fac
 
     def weighings(self, library: LabelledLibrary, probes: Probes) -> Iterator[tuple[Rows, Weighing]]:
         entries = best_columns(probes.mac, probes.available(self.remindings))[0]
@@ -92,8 +99,10 @@ class KernelRidge(Decision):
     small_library: int = 0
     """The size up to which a close call weighs every entry, which needs only one system solved for all probes."""
 
-    usual_novelty_threshold = 0.6
     weighs_remindings = True
+
+    def similarity(self, mac: NDArray[np.float32], fac: Floats) -> Floats:
+        return similarity(mac, fac)
 
     def weighings(self, library: LabelledLibrary, probes: Probes) -> Iterator[tuple[Rows, Weighing]]:
         is_quick, everything = library.cases.is_quick, len(library.entries)
@@ -114,7 +123,11 @@ class KernelRidge(Decision):
 
     def _weigh(self, library: LabelledLibrary, probes: Probes, size: int) -> Weighing:
         is_whole = size == len(library.entries)
-        entries = np.tile(np.arange(size), (len(probes.cases), 1)) if is_whole else best_columns(probes.mac, size)[0]
+        if is_whole:
+            entries = np.tile(np.arange(size), (len(probes.cases), 1))
+        else:
+            head_starts = (_HEAD_START * np.log(library.balance)).astype(np.float32)[library.label_numbers]
+            entries = best_columns(probes.mac + head_starts if head_starts.any() else probes.mac, size)[0]
         fac = library.cases.similarities(probes.cases, entries)
         similarities = similarity(np.take_along_axis(probes.mac, entries, axis=1), fac)
         shares = library.ridge.solve(entries, rbf(similarities)[:, :, None])[:, :, 0]

@@ -18,8 +18,7 @@ class Evidence:
         self.view = memory.settings.recipe.matched.view(content, "input")
         self.weighing = memory.recognizer.weigh(self.view.case)
         self.entries: list[int] = self.weighing.entries[0].tolist()
-        judgements = Judgements(self.weighing.scores, self.weighing.similarities.max(axis=1))
-        (self.answer,) = answers(judgements, memory.labels, memory.settings)
+        (self.answer,) = answers(Judgements.of(self.weighing, self.library), memory.recognizer, memory.labels)
 
     @cached_property
     def terms(self) -> Floats:

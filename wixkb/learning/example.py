@@ -20,12 +20,14 @@ def kind_of(content: Content) -> Kind:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Example:
-    """A labelled drawing or description. `id` is a digest of its content, and `source` a name without folders."""
+    """A labelled drawing or description. `id` is a digest of its content and label; `source` has no folders."""
 
     id: str
     label: str
     source: str
     content: Content = field(repr=False)
+    digest: str = field(default="", repr=False)
+    """Of the content alone. Its order is a shuffle that no batching, renaming or forgetting disturbs."""
 
     @property
     def kind(self) -> Kind:

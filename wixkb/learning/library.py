@@ -15,6 +15,8 @@ from wixkb.learning.kernel_ridge import FacTables, Floats, RidgeSystem, Rows
 from wixkb.sketch.fragments.variations import AS_DRAWN, Variation
 
 _ENOUGH_EXAMPLES = 10
+_POWER_BELOW, _POWER_ABOVE = 0.75, 0.15
+"""A label's score grows as about these powers of its examples, up to enough of them and beyond."""
 
 
 class Entry(NamedTuple):
@@ -62,9 +64,10 @@ class LabelledLibrary:
         self.cases = CaseLibrary((entry.case for entry in self.entries), rules=rules)
         sizes = [len(pools[label]) * len(variations_of(label)) for label in self.labels]
         self.label_numbers = np.repeat(np.arange(len(self.labels)), sizes)
-        examples = np.array([sum(len(item.members) for item in pools[label]) for label in self.labels])
-        # A label with few examples has fewer chances to be close, which would otherwise count against it.
-        self.balance = np.sqrt(np.maximum(min(examples.max(), _ENOUGH_EXAMPLES) / examples, 1))
+        self.sizes = np.array([sum(len(item.members) for item in pools[label]) for label in self.labels])
+        few, many = np.minimum(self.sizes, _ENOUGH_EXAMPLES), np.maximum(self.sizes, _ENOUGH_EXAMPLES)
+        self.balance = (few.max() / few) ** _POWER_BELOW * (many.max() / many) ** _POWER_ABOVE
+        """What each label's score is multiplied by. One with fewer examples has fewer chances to be close."""
 
     @cached_property
     def ridge(self) -> RidgeSystem:

@@ -1,10 +1,12 @@
 """What a preset is: the levels at which an example is described, and how remindings become an answer."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from wixkb.cases.level import Facts, Level
+from wixkb.learning import strangers
 from wixkb.learning.decisions import BestReminding, Decision, KernelRidge
 from wixkb.learning.example import Kind
 from wixkb.learning.options import Options, Preset
@@ -30,6 +32,8 @@ class Recipe:
     drawn: SketchLevel | None
     """What an explanation draws and names. With nothing to draw, it speaks of facts."""
     decision: Decision
+    expectation: strangers.Expectation = field(compare=False)
+    """How like a label an input must be. It follows from the matched level."""
     choices: dict[str, Any]
     """The value of each option that bears on this recipe."""
 
@@ -54,6 +58,7 @@ def _default(options: Options) -> Recipe:
         stated=(parts, strokes, fragments),
         drawn=strokes,
         decision=_KERNEL_RIDGES[fragments.detail],
+        expectation=partial(strangers.of_fragments, is_fine=fragments.detail == "fine"),
         choices=choices | options.given(*choices),
     )
 
@@ -62,11 +67,25 @@ def _paper(options: Options) -> Recipe:
     parts = PartLevel(strips_texture=False, **options.given("closed_only"))
     chosen = replace(parts, attributes=DEFAULT_ATTRIBUTES if options.attributes is None else options.attributes)
     choices = {"preset": "paper", "attributes": chosen.attributes, "closed_only": parts.closed_only}
-    return Recipe(matched=chosen, stated=(parts,), drawn=chosen, decision=BestReminding(), choices=choices)
+    return Recipe(
+        matched=chosen,
+        stated=(parts,),
+        drawn=chosen,
+        decision=BestReminding(),
+        expectation=strangers.of_parts,
+        choices=choices,
+    )
 
 
 def _descriptions() -> Recipe:
-    return Recipe(matched=Facts(), stated=(Facts(),), drawn=None, decision=BestReminding(), choices={})
+    return Recipe(
+        matched=Facts(),
+        stated=(Facts(),),
+        drawn=None,
+        decision=BestReminding(),
+        expectation=strangers.of_facts,
+        choices={},
+    )
 
 
 _PRESETS: dict[Preset, Callable[[Options], Recipe]] = {"default": _default, "paper": _paper}

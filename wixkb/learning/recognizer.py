@@ -1,6 +1,7 @@
 """From probes to a score for each label: MAC calls, and a decision has FAC choose."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,18 +9,26 @@ import numpy as np
 from wixkb.analogy.generalization import Generalization
 from wixkb.cases import Case
 from wixkb.learning.decisions import Decision, Probes, Weighing
+from wixkb.learning.example import Example
 from wixkb.learning.kernel_ridge import Floats, Rows
 from wixkb.learning.library import LabelledLibrary, Memo
 from wixkb.learning.settings import Settings
+from wixkb.learning.strangers import Bars
+from wixkb.support.threads import batched, on_all_cores
 
 _NO_ENTRIES = np.empty(0, np.int64)
 
 
 class Judgements(NamedTuple):
-    """For each probe, the labels' scores and the best reminding's similarity."""
+    """For each probe, the labels' scores, and the similarity of the best label's closest reminding."""
 
     scores: Floats
     nearest: Floats
+
+    @classmethod
+    def of(cls, weighing: Weighing, library: LabelledLibrary) -> "Judgements":
+        is_of_best = library.label_numbers[weighing.entries] == weighing.scores.argmax(axis=1)[:, None]
+        return cls(weighing.scores, (weighing.similarities * is_of_best).max(axis=1))
 
 
 class Recognizer:
@@ -34,12 +43,24 @@ class Recognizer:
         self.settings, self.decision = settings, decision or settings.recipe.decision
         self.library = LabelledLibrary(pools, settings.variations_of, settings.rules, memo or Memo())
 
+    @cached_property
+    def bars(self) -> Bars:
+        profiles = [self.settings.profiles[label] for label in self.library.labels]
+        return self.settings.recipe.expectation(profiles, self.library.sizes)
+
     def judge(self, probes: Sequence[Case], *, left_out: bool = False) -> Judgements:
         """Score each probe. With `left_out`, probes are examples, and the items that hold them count for nothing."""
         scores, nearest = np.empty((len(probes), len(self.library.labels))), np.empty(len(probes))
         for rows, weighing in self._weighings(probes, left_out):
-            scores[rows], nearest[rows] = weighing.scores, weighing.similarities.max(axis=1)
+            scores[rows], nearest[rows] = Judgements.of(weighing, self.library)
         return Judgements(scores, nearest)
+
+    def judge_left_out(self, examples: Sequence[Example], cases: Sequence[Case]) -> tuple[Judgements, Rows]:
+        """Return how each example is judged without the item that holds it, and the number of its true label."""
+        batches = on_all_cores(lambda batch: self.judge(batch, left_out=True), batched(cases, 25))
+        numbers = {label: number for number, label in enumerate(self.library.labels)}
+        truth = np.array([numbers[example.label] for example in examples])
+        return Judgements(*map(np.concatenate, zip(*batches, strict=True))), truth
 
     def weigh(self, probe: Case) -> Weighing:
         """Return the working behind `judge` for one probe, as a single row."""

@@ -88,7 +88,10 @@ class Database:
         copy = Database()
         copy.name = self.name
         with self.reading() as connection:
-            connection.backup(copy._connection)
+            if self._is_writing:  # A backup would wait for ever for this very write.
+                copy.adopt(connection.serialize())
+            else:
+                connection.backup(copy._connection)
         return copy
 
     def snapshot(self) -> bytes:

@@ -8,8 +8,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from wixkb.analogy.generalization import Generalization
+from wixkb.analogy.sage import GeneralizationPool
 from wixkb.learning.example import Kind
-from wixkb.learning.memory import Memory, pool_of
+from wixkb.learning.memory import Memory
 from wixkb.learning.settings import Settings
 from wixkb.store.blobs import DAMAGE, dump_item, load_item
 from wixkb.store.documents import read_documents
@@ -80,7 +81,7 @@ class DerivedTables:
 
     def _read(self, connection: sqlite3.Connection, manifest: str, content: bytes) -> Memory:
         settings, rows = Settings.from_json(zlib.decompress(content).decode()), self._rows(connection)
-        if rows and not settings.chosen_from:
+        if rows and not settings.basis.examples:
             raise StaleError("were made by another version of wixkb, or of its ontology or rules")
         if _manifest(rows) != manifest:
             raise StaleError("were damaged")
@@ -93,7 +94,12 @@ class DerivedTables:
             items[row.revision] = self._items[row.revision]
             groups[row.label].append(items[row.revision])
         self._items = items
-        return Memory(settings, {label: pool_of(group, settings) for label, group in groups.items()}, self._memo)
+        sizes = {label: sum(len(item.members) for item in group) for label, group in groups.items()}
+        pools = {
+            label: GeneralizationPool(settings.threshold_of(label, sizes[label]), rules=settings.rules, items=group)
+            for label, group in groups.items()
+        }
+        return Memory(settings, pools, self._memo)
 
     def _rows(self, connection: sqlite3.Connection) -> list[_Row]:
         query = "SELECT level, label, position, revision FROM items WHERE kind = ? ORDER BY level, label, position"

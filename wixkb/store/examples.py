@@ -3,17 +3,47 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from sqlite3 import Connection, Cursor
 from typing import Any
 
 from wixkb.learning.example import Content, Example, Kind, Lesson
 from wixkb.learning.labels import checked_label, known_label, normal_label
+from wixkb.learning.shelf import Holding
 from wixkb.store.blobs import DAMAGE, compressed, content_bytes, load_content
 from wixkb.store.checksums import checksum, report_damage, sealed
 from wixkb.support.errors import WixkbError
 
 _COLUMNS = "id, kind, label, source, digest, details, checksum, content"
 _Row = tuple[Any, ...]
+
+
+class StoredShelf:
+    """The examples of one kind, for learning. One that is damaged is left out."""
+
+    def __init__(self, connection: Connection, kind: Kind) -> None:
+        self._connection, self._kind = connection, kind
+
+    def holdings(self) -> dict[str, Holding]:
+        return self._holdings
+
+    def first_digests(self, label: str, count: int) -> list[str]:
+        return [digest for (digest,) in self._first("digest", label, count)]
+
+    def first(self, label: str, count: int) -> list[Example]:
+        return list(_whole(self._first(_COLUMNS, label, count)))
+
+    def in_order(self, label: str) -> list[Example]:
+        return list(read_examples(self._connection, kind=self._kind, label=label))
+
+    @cached_property
+    def _holdings(self) -> dict[str, Holding]:
+        query = "SELECT label, count(*), min(digest) FROM examples WHERE kind = ? GROUP BY label"
+        return {label: Holding(size, least) for label, size, least in self._connection.execute(query, (self._kind,))}
+
+    def _first(self, columns: str, label: str, count: int) -> Cursor:
+        query = f"SELECT {columns} FROM examples WHERE label = ? AND kind = ? ORDER BY digest LIMIT ?"
+        return self._connection.execute(query, (label, self._kind, count))
 
 
 def add_examples(connection: Connection, taught: Iterable[tuple[Content, str, str]]) -> Lesson:
@@ -27,7 +57,7 @@ def add_examples(connection: Connection, taught: Iterable[tuple[Content, str, st
         if any(twin.label == label for twin in twins):
             lesson.repeats += 1
             continue
-        example = Example(_id(digest, label), label, source.encode(errors="replace").decode(), content)
+        example = Example(_id(digest, label), label, source.encode(errors="replace").decode(), content, digest)
         row = *sealed(example.id, example.kind, label, example.source, digest, "{}"), compressed(data)
         # All that this can replace is a damaged copy of the same example.
         connection.execute(f"REPLACE INTO examples ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
@@ -121,8 +151,8 @@ def _loaded(row: _Row) -> Example | None:
     *fields, seal, blob = row
     with suppress(*DAMAGE):
         if checksum(*fields) == seal:
-            example_id, _, label, source, *_ = fields
-            return Example(example_id, label, source, load_content(blob))
+            example_id, _, label, source, digest, _ = fields
+            return Example(example_id, label, source, load_content(blob), digest)
     return None
 
 

@@ -18,7 +18,7 @@ CREATE TABLE examples (
     checksum INTEGER NOT NULL,
     content BLOB NOT NULL
 );
-CREATE INDEX examples_by_label ON examples (label, kind);
+CREATE INDEX examples_by_label ON examples (label, kind, digest);
 CREATE INDEX examples_by_digest ON examples (digest);
 
 CREATE TABLE documents (  -- whatever is kept whole under a name; a new kind needs no change of the tables

@@ -4,7 +4,7 @@ from typing import Any
 
 from wixkb.analogy.generalization import Generalization
 from wixkb.cases import Case, format_term
-from wixkb.explaining import generalization_svg
+from wixkb.explaining import generalization_svg, in_words
 from wixkb.knowledge_base import KnowledgeBase
 from wixkb.learning.example import KINDS
 from wixkb.learning.labels import known_label
@@ -39,6 +39,7 @@ def pool(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
     return {
         "generalizations": [item.members for item in items if not item.is_outlier],
         "outliers": [item.members[0] for item in items if item.is_outlier],
+        "text": in_words(kb.habits(request.text("label"))),
     }
 
 
@@ -47,7 +48,7 @@ def generalization(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
     memory = kb.memory(example.kind)
     item = memory.item_holding(example)
     picture = generalization_svg(memory, item, kb.example) if example.kind == "drawing" else None
-    return {"svg": picture, "statements": item.to_json()}
+    return {"svg": picture, "text": in_words(kb.habits(item)), "statements": item.to_json()}
 
 
 def examples(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:

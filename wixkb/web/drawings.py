@@ -66,9 +66,10 @@ def rename(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
 
 
 def _as_taught(kb: KnowledgeBase, label: str) -> str | int:
-    """A text field cannot say "integer", and one more 7 must not turn a knowledge base's integer labels into text."""
+    """A text field cannot say "integer", and a new 7 must not turn a knowledge base's integer labels into text."""
     is_integer = re.fullmatch("0|-?[1-9][0-9]{0,17}", label) is not None
-    return int(label) if is_integer and kb.memory().settings.integer_labels else label
+    settings = kb.memory().settings
+    return int(label) if is_integer and (settings.integer_labels or settings.integers) else label
 
 
 def _lesson(lesson: Lesson) -> dict[str, Any]:

@@ -1,57 +1,75 @@
-"""How a knowledge base chooses its settings, from a capped sample of its own examples."""
+"""The choices for a whole knowledge base. They are made from a sample that depends on the examples alone."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 from wixkb.cases.level import Level
-from wixkb.learning.calibration import calibrated, uncalibrated
-from wixkb.learning.example import Example, inks_of
-from wixkb.learning.recognizer import Recognizer
-from wixkb.learning.sampling import judged_left_out, spread_sample
-from wixkb.learning.settings import PAPER_THRESHOLD, Settings
+from wixkb.learning.example import inks_of
+from wixkb.learning.settings import Basis, Settings
+from wixkb.learning.shelf import Shelf, quotas, sample_of
 from wixkb.learning.tuning.trials import Trials
 from wixkb.sketch.fragments.level import FragmentLevel
 from wixkb.sketch.parts import select_attributes
 from wixkb.sketch.parts.level import PartLevel
 
-_TRIAL_EXAMPLES = 300
-_ATTRIBUTE_EXAMPLES = 2000
-_CALIBRATION_EXAMPLES = 400
+_SAMPLED = 300
+_SAMPLED_FOR_ATTRIBUTES = 2000
+_DIGITS_KEPT = 8
+_MOST_TOLERANCE = 1 / 8
+_TOLERANCE_PER_EXAMPLE = 1 / 3000
+"""Choosing takes longer with a larger sample, which is therefore not chosen from again after every lesson."""
+_STANDARD_ERRORS = 2.5
+_FEW_EXAMPLES = 40
+"""Up to so many, choosing is quick enough to be done again for every new label."""
 
 
-def choose_settings(examples: Sequence[Example], primary: Settings) -> Settings:
-    """Return settings for these examples, all of one kind. They are not yet calibrated."""
-    settings = replace(primary, chosen_from=len(examples))
-    tune = _TUNERS.get(type(settings.recipe.matched))
-    return uncalibrated(tune(examples, settings) if tune else settings)
+def is_due(settings: Settings, shelf: Shelf) -> bool:
+    """Say whether the examples now differ enough from those that the settings were chosen from."""
+    basis, sample, holdings = settings.basis, _sampled_digests(shelf), shelf.holdings()
+    before, now = ({digest for label in each for digest in label} for each in (basis.sample, sample))
+    size = sum(holding.size for holding in holdings.values())
+    return (
+        len(before ^ now) > basis.tolerance * len(now)
+        or not basis.examples / 2 < size < 2 * basis.examples
+        or (len(sample) < len(basis.sample))
+        or (len(sample) > len(basis.sample) and size <= _FEW_EXAMPLES)
+    )
 
 
-def recalibrate(recognizer: Recognizer, examples: Sequence[Example]) -> Settings:
-    """Return the recogniser's settings, calibrated on examples whose labels have other items to be recalled by."""
-    items = Counter(entry.label for entry in recognizer.library.entries if not any(entry.variation))
-    sample = spread_sample([example for example in examples if items[example.label] > 1], _CALIBRATION_EXAMPLES)
-    if not sample:
-        return recognizer.settings
-    return calibrated(recognizer.settings, *judged_left_out(recognizer, sample, recognizer.settings.cases_of(sample)))
+def chosen(settings: Settings, shelf: Shelf) -> Settings:
+    """Return the settings with their open choices made afresh."""
+    tune, sample = _TUNERS.get(type(settings.primary().recipe.matched)), _sampled_digests(shelf)
+    tuned, margin = tune(settings.primary(), shelf) if tune else (settings.primary(), float("inf"))
+    # Replacing a share f of a sample moves its mean by about √f standard errors.
+    tolerance = max(min(margin / _STANDARD_ERRORS, 1) ** 2, _TOLERANCE_PER_EXAMPLE * sum(map(len, sample)))
+    size = sum(holding.size for holding in shelf.holdings().values())
+    return replace(settings, chosen=tuned.chosen, basis=Basis(size, sample, round(min(tolerance, _MOST_TOLERANCE), 4)))
 
 
-def _tune_fragments(examples: Sequence[Example], settings: Settings) -> Settings:
-    trials = Trials(spread_sample(examples, _TRIAL_EXAMPLES))
-    settings, per_label = trials.best(settings), len(examples) / len({example.label for example in examples})
-    return settings.with_choices(threshold=min(trials.threshold(settings, per_label), PAPER_THRESHOLD))
+def _sampled_digests(shelf: Shelf) -> tuple[tuple[str, ...], ...]:
+    return tuple(
+        tuple(digest[:_DIGITS_KEPT] for digest in shelf.first_digests(label, count))
+        for label, count in quotas(shelf.holdings(), _SAMPLED).items()
+    )
 
 
-def _tune_parts(examples: Sequence[Example], settings: Settings) -> Settings:
-    level, sample = settings.recipe.matched, spread_sample(examples, _ATTRIBUTE_EXAMPLES)
+def _tune_fragments(settings: Settings, shelf: Shelf) -> tuple[Settings, float]:
+    trials = Trials(sample_of(shelf, _SAMPLED))
+    return trials.best(settings), trials.closest_call
+
+
+def _tune_parts(settings: Settings, shelf: Shelf) -> tuple[Settings, float]:
+    level = settings.recipe.matched
     assert isinstance(level, PartLevel)
     if settings.fixed.attributes is not None:
-        return settings
+        return settings, float("inf")
+    sample = sample_of(shelf, _SAMPLED_FOR_ATTRIBUTES)
     decompositions = [level.decompose(ink) for ink in inks_of(sample)]
-    return settings.with_choices(attributes=select_attributes(decompositions, [each.label for each in sample]))
+    return settings.with_choices(attributes=select_attributes(decompositions, [each.label for each in sample])), 0.0
 
 
-_TUNERS: dict[type[Level], Callable[[Sequence[Example], Settings], Settings]] = {
+_TUNERS: dict[type[Level], Callable[[Settings, Shelf], tuple[Settings, float]]] = {
     FragmentLevel: _tune_fragments,
     PartLevel: _tune_parts,
 }
+"""Each returns the settings, and by how many standard errors its closest call was made."""

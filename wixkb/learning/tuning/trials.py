@@ -8,33 +8,38 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wixkb.analogy.generalization import Generalization
-from wixkb.analogy.macfac import CaseLibrary
 from wixkb.analogy.prolog.rules import StoredRules
 from wixkb.cases import Case
 from wixkb.cases.level import Level
+from wixkb.learning.calibration import probabilities
 from wixkb.learning.decisions import KernelRidge
 from wixkb.learning.example import Example, cases_at, inks_of
-from wixkb.learning.kernel_ridge import Floats, similarity
+from wixkb.learning.kernel_ridge import Floats
+from wixkb.learning.profiles import FEWEST_FOR_A_HABIT, GROUP, profile_of, varied_similarities
 from wixkb.learning.recognizer import Recognizer
-from wixkb.learning.sampling import by_label, judged_left_out
 from wixkb.learning.settings import Settings
-from wixkb.learning.tuning.confusions import forbid_confusions
+from wixkb.learning.shelf import by_label
+from wixkb.learning.twins import COMPARED, find_twins
 from wixkb.sketch.fragments.contours import LENGTH
 from wixkb.sketch.fragments.level import FragmentLevel
+from wixkb.sketch.fragments.variations import AS_DRAWN
 from wixkb.sketch.geometry.texture import strip_texture
-from wixkb.support.threads import batched
 
 _DECISION = KernelRidge(first=20)
 _INTRICATE = 4.4
-"""The length of contour, in drawing widths, above which drawings are presumed too intricate to have a slant."""
-_WORTH_A_CHANGE, _WORTH_THE_TIME = 0.005, 0.02
-"""The least fall in squared error for which a usual setting is given up, and for which fine detail is."""
+"""The length of contour, in drawing widths, above which a drawing is presumed to need fine detail."""
+_WORTH_A_CHANGE, _WORTH_THE_TIME = 0.01, 0.02
+"""The least fall in Brier's score for which a usual setting is given up, and for which fine detail is."""
+_INVERSE_TEMPERATURE = 3.0
+_FEWEST_TO_SCORE = 15
 _TWINS, _APART = 0.73, 0.25
-_GROUP = 10
-_MERGING = {10: 0.06, 100: 0.52}
-"""By examples per label: the share of a group of ten that should be alike enough to merge with another of them."""
+_ENOUGH_INTRICATE = 50
+_PLAINLY_VARIED = 0.12
+"""How much more like another of its label a variation must make an example, to count as a witness for it."""
+_FEWEST_WITNESSES, _SHARE_OF_WITNESSES = 2, 0.1
 
 
 class Trials:
@@ -43,66 +48,97 @@ class Trials:
         has_peers = [example for example in sample if len(self._groups[example.label]) > 1]
         self._tested = has_peers if len(self._groups) > 1 else []
         self._cases = cache(self._encode)
-        self._errors = cache(self._squared_errors)
+        self._errors = cache(self._brier_scores)
+        self._peers = cache(self._nearest_peers)
+        self.closest_call = float("inf")
+        """The fewest standard errors by which any verdict so far could have gone the other way."""
 
     def best(self, settings: Settings) -> Settings:
-        """Return the settings with the texture, pose, variations and detail that do best, tried one after another."""
-        inks = inks_of(self._sample)
-        contours = [FragmentLevel(pose="upright").view(ink).contours for ink in inks[:: 1 + len(inks) // 100]]
-        if np.median([each.points[:, LENGTH].sum() for each in contours]) > _INTRICATE:
-            settings = settings.with_choices(pose="upright", detail="fine")
+        """Return the settings with the detail, texture, pose and variations that do best, tried one after another."""
+        settings, inks = replace(settings, fixed=replace(settings.fixed, rules=None)), inks_of(self._sample)
+        contours = [FragmentLevel("upright").view(ink).contours for ink in inks]
+        lengths = dict(zip(self._sample, (each.points[:, LENGTH].sum() for each in contours), strict=True))
+        if self._exceeds(np.sign(np.array([*lengths.values()]) - _INTRICATE), 0, 0):
+            settings = settings.with_choices(detail="fine")
         if any(strip_texture(ink)[1] for ink in inks):
             settings = self._better(settings, settings.with_choices(keep_texture=True))
-        other_pose = "upright" if settings.recipe.choices["pose"] == "unslanted" else "unslanted"
-        settings = self._better(settings, settings.with_choices(pose=other_pose))
-        if self._tested:
-            settings = self._better(settings, settings.with_choices(mirror=True))
-            settings = self._better(settings, settings.with_choices(turn=True))
-            settings = self._better(settings, settings.with_choices(pose="evened", mirror=True, turn=True))
-            settings = self._better(settings, settings.with_choices(detail="fine"), _WORTH_THE_TIME)
-        return settings
+        settings = self._better(settings, settings.with_choices(pose="upright"))
+        if not self._tested:
+            return settings
+        for choices in ({"mirror": True}, {"turn": True}, {"pose": "evened", "mirror": True, "turn": True}):
+            settings = self._better_varied(settings, settings.with_choices(**choices))
+        # Simple drawings lose nothing but time by fine detail, so the intricate ones decide, if there are enough.
+        is_intricate = np.array([lengths[example] > _INTRICATE for example in self._tested])
+        judges = is_intricate if is_intricate.sum() >= _ENOUGH_INTRICATE else None
+        return self._better(settings, settings.with_choices(detail="fine"), _WORTH_THE_TIME, judges)
 
-    def threshold(self, settings: Settings, per_label: float) -> float:
-        """Return an assimilation threshold to suit how alike a label's examples are, or 1 if they cannot say.
-
-        A few examples are worth more apart than merged. From about a hundred, generalisations judge as well as they.
-        """
-        tens = [ten for group in self._groups.values() for ten in batched(group, _GROUP) if len(ten) > 1]
-        if sum(map(len, tens)) < _GROUP:
-            return 1.0
-        level = settings.recipe.matched
-        nearest = np.concatenate([np.sort(self._scores_among(ten, level)[1])[:, -2] for ten in tens])
-        merging = np.interp(np.log(per_label), np.log(list(_MERGING)), list(_MERGING.values()))
-        return round(float(np.quantile(nearest, 1 - merging)), 3)
-
-    def _better(self, usual: Settings, challenger: Settings, worth: float = _WORTH_A_CHANGE) -> Settings:
+    def _better(
+        self,
+        usual: Settings,
+        challenger: Settings,
+        worth: float = _WORTH_A_CHANGE,
+        judges: NDArray[np.bool_] | None = None,
+    ) -> Settings:
         """Keep the usual settings unless the challenger's errors are smaller, by `worth` plus a standard error."""
         if challenger.recipe == usual.recipe:
             return usual
-        if not self._tested:
+        if len(self._tested) < _FEWEST_TO_SCORE:
             return challenger if self._separates_twins(usual.recipe.matched, challenger.recipe.matched) else usual
         gains = self._errors(usual) - self._errors(challenger)
-        return challenger if gains.mean() > worth + gains.std() / np.sqrt(len(gains)) else usual
+        return challenger if self._exceeds(gains if judges is None else gains[judges], worth, 1) else usual
+
+    def _better_varied(self, usual: Settings, challenger: Settings) -> Settings:
+        """Mirror or turn only if some examples plainly are such versions of others, or else labels are large.
+
+        A lower error among a few examples is no evidence, as it often comes from the extra entries alone.
+        """
+        if challenger.recipe == usual.recipe:
+            return usual
+        witnesses = np.count_nonzero(self._peers(challenger) > self._peers(usual) + _PLAINLY_VARIED)
+        if witnesses >= max(_FEWEST_WITNESSES, _SHARE_OF_WITNESSES * len(self._peers(usual))):
+            return challenger if self._exceeds(self._errors(usual) - self._errors(challenger), 0, 0.5) else usual
+        is_large = len(self._tested) >= FEWEST_FOR_A_HABIT * len(by_label(self._tested))
+        return self._better(usual, challenger) if is_large and len(self._tested) >= _FEWEST_TO_SCORE else usual
+
+    def _exceeds(self, values: Floats, least: float, standard_errors: float) -> bool:
+        """Say whether the mean is above `least` by so many standard errors, and note how close the call was."""
+        error = max(float(values.std() / np.sqrt(len(values))), 1e-9)
+        surplus = (float(values.mean()) - least) / error - standard_errors
+        self.closest_call = min(self.closest_call, abs(surplus))
+        return surplus > 0
+
+    def _nearest_peers(self, settings: Settings) -> Floats:
+        """Return, for each label's first examples, the best similarity to another of them."""
+        cases, nearest = self._cases(settings.recipe.matched), []
+        for group in by_label(self._tested).values():
+            own = [cases[example] for example in group[:GROUP]]
+            varied = varied_similarities(own, own, settings.variations, _DECISION, settings.rules).max(axis=0)
+            nearest.append((varied * ~np.eye(len(own), dtype=np.bool_)).max(axis=1))
+        return np.concatenate(nearest)
 
     def _separates_twins(self, usual: Level, challenger: Level) -> bool:
-        """With one example each: do two labels that are usually one drawing, as / and | are, come far apart?"""
-        firsts = [group[0] for group in self._groups.values()]
-        before, after = (similarity(*self._scores_among(firsts, level)) for level in (usual, challenger))
+        """With few examples: do two labels that are usually one drawing, as / and | are, come far apart?"""
+        before, after = (
+            varied_similarities(firsts, firsts, [AS_DRAWN], _DECISION, StoredRules().load())
+            for level in (usual, challenger)
+            for firsts in [[self._cases(level)[group[0]] for group in self._groups.values()]]
+        )
         return bool(((before > _TWINS) & (after < before - _APART)).any())
 
-    def _squared_errors(self, settings: Settings) -> Floats:
-        settings = replace(settings, fixed=replace(settings.fixed, rules=None))
-        cases = self._cases(settings.recipe.matched)
-        pools = {label: [Generalization.of(cases[each]) for each in group] for label, group in self._groups.items()}
-        recognizer = Recognizer(pools, forbid_confusions(pools, settings, pools), decision=_DECISION)
-        judgements, truth = judged_left_out(recognizer, self._tested, [cases[example] for example in self._tested])
-        return ((judgements.scores - np.eye(len(pools))[truth]) ** 2).sum(axis=1)
-
-    def _scores_among(self, examples: Sequence[Example], level: Level) -> tuple[Floats, Floats]:
-        """Return MAC's and FAC's scores for each pair."""
-        cases = [self._cases(level)[example] for example in examples]
-        library = CaseLibrary(cases, rules=StoredRules().load())
-        return library.content_scores(cases).astype(float), library.mutual_similarities(np.arange(len(cases))[None])[0]
+    def _brier_scores(self, settings: Settings) -> Floats:
+        cases, variations = self._cases(settings.recipe.matched), settings.variations
+        groups = {label: [cases[example] for example in group] for label, group in self._groups.items()}
+        if len(variations) > 1:
+            profiles = {
+                label: profile_of(own[:GROUP], variations, _DECISION, settings.rules) for label, own in groups.items()
+            }
+            firsts = {label: own[:COMPARED] for label, own in groups.items()}
+            twins = frozenset(find_twins(firsts, firsts, firsts.__getitem__, profiles, variations, _DECISION))
+            settings = replace(settings, profiles=profiles, twins=twins)
+        pools = {label: [*map(Generalization.of, own)] for label, own in groups.items()}
+        recognizer = Recognizer(pools, settings, decision=_DECISION)
+        judgements, truth = recognizer.judge_left_out(self._tested, [cases[example] for example in self._tested])
+        return ((probabilities(judgements.scores, _INVERSE_TEMPERATURE) - np.eye(len(pools))[truth]) ** 2).sum(axis=1)
 
     def _encode(self, level: Level) -> dict[Example, Case]:
         return dict(zip(self._sample, cases_at(level, self._sample), strict=True))

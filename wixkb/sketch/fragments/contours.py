@@ -10,7 +10,7 @@ from wixkb.support.jit import jit
 QUANTITIES = ("x", "y", "heading", "bend", "outline size", "hole size", "length")
 X, Y, HEADING, BEND, OUTLINE_SIZE, HOLE_SIZE, LENGTH = range(len(QUANTITIES))
 
-_NO_SIZE = 99.0
+NO_SIZE = 99.0
 _FEWEST_POINTS = 10
 
 
@@ -107,7 +107,7 @@ def _measure(places: NDArray[np.float32], side: int, width: int, chord: int, poi
     for point in range(count):
         bend = points[point - count + far, HEADING] - points[point - far, HEADING]
         points[point, BEND] = bend - np.floor(bend + 0.5)
-        points[point, OUTLINE_SIZE], points[point, HOLE_SIZE] = (size, _NO_SIZE) if area > 0 else (_NO_SIZE, size)
+        points[point, OUTLINE_SIZE], points[point, HOLE_SIZE] = (size, NO_SIZE) if area > 0 else (NO_SIZE, size)
 
 
 @jit

@@ -11,7 +11,7 @@ from wixkb.analogy.content_vectors import unit_content
 from wixkb.cases import AttributeScheme, Case, PackedAttributes
 from wixkb.cases.ontology import ontology
 from wixkb.ink import Ink
-from wixkb.sketch.fragments.contours import Contours, X, Y, trace_contours
+from wixkb.sketch.fragments.contours import HOLE_SIZE, LENGTH, NO_SIZE, Contours, X, Y, trace_contours
 from wixkb.sketch.fragments.descriptors import describe
 from wixkb.sketch.fragments.families import Detail, families
 from wixkb.sketch.fragments.normalization import NormalizedInk, Pose, redraw
@@ -41,6 +41,16 @@ class FragmentView(SketchView):
     pose: Pose
     normalized: NormalizedInk
     contours: Contours
+    span: float
+
+    @property
+    def intricacy(self) -> float:
+        """The log of the contours' length, in coarse drawing widths, plus the share of it that runs round holes."""
+        lengths, hole_sizes = self.contours.points[:, [LENGTH, HOLE_SIZE]].T
+        total = max(float(lengths.sum()), 1e-3)
+        return float(
+            np.log(total * self.span / _RESOLUTIONS["coarse"].span) + lengths[hole_sizes != NO_SIZE].sum() / total
+        )
 
     @cached_property
     def places(self) -> Line:
@@ -67,7 +77,7 @@ class FragmentLevel(SketchLevel):
     """Cut fragments from hatching and dots too, for labels that differ in nothing else."""
 
     name = "fragments"
-    version = 1
+    version = 2
     is_bulky = True
 
     @property
@@ -91,7 +101,7 @@ class FragmentLevel(SketchLevel):
             PackedAttributes(attributes.scheme, bits),
             unit_content(content_vector),
         )
-        return FragmentView(case, self.pose, normalized, contours)
+        return FragmentView(case, self.pose, normalized, contours, span)
 
 
 @cache

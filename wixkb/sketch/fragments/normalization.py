@@ -17,6 +17,8 @@ POSES: tuple[Pose, ...] = get_args(Pose)
 _MOST_SLANT = 1.0
 _TALL, _WIDE = 0.7, 1.3
 """Width over height. A tall drawing's slant is the hand's, and all taken out; a wide one's is its shape, and kept."""
+_SIMPLE, _INTRICATE = 17.5, 21.5
+"""Perimeter over the ink's standard deviation. Likewise, only a simple drawing is written with a slant."""
 _TILT_SHARE = 0.3
 """How much of a lean is put down to a tilted page, and turned back. The rest is the hand's slant, and sheared away."""
 _NARROWEST = 0.12
@@ -52,29 +54,31 @@ def _place(
     ink: Ink, unslant: bool, even: bool, span: float, width: int
 ) -> tuple[NDArray[np.uint8], NDArray[np.float64], float]:
     """Return the page, its frame, and the pen's half-width on it: 0 for a solid shape, which had no pen."""
-    frame = _frame(ink, unslant, even, span)
+    area, perimeter = _area_and_perimeter(ink, STROKE_LEVEL)
+    frame = _frame(ink, perimeter, unslant, even, span)
     longest = max(np.hypot(frame[0, 0], frame[1, 0]), np.hypot(frame[0, 1], frame[1, 1]))
-    depth = _depth(ink, STROKE_LEVEL) / (longest / span)
+    depth = area / perimeter / (longest / span)
     # Counting the soft edge in keeps a thin pen's lines whole; leaving it out keeps a broad pen's loops open.
     broadness = min(1.0, max(0.0, (depth - _THIN_PEN) / (_BROAD_PEN - _THIN_PEN)))
     page = _warp(ink, frame, width, _THIN_PEN_LEVEL + broadness * (_BROAD_PEN_LEVEL - _THIN_PEN_LEVEL))
-    return page, frame, 0.0 if depth > _SOLID_DEPTH else _depth(page, 0)
+    area, perimeter = _area_and_perimeter(page, 0)
+    return page, frame, 0.0 if depth > _SOLID_DEPTH else area / perimeter
 
 
 @jit
-def _depth(pixels: NDArray[np.uint8], level: int) -> float:
-    """Area over perimeter: half the width of a stroke, and half the inradius of a solid shape."""
+def _area_and_perimeter(pixels: NDArray[np.uint8], level: int) -> tuple[int, float]:
+    """Their ratio is a depth: half the width of a stroke, and half the inradius of a solid shape."""
     area = edges = 0
     for y in range(1, pixels.shape[0]):
         for x in range(1, pixels.shape[1]):
             here = pixels[y, x] > level
             area += here
             edges += (here != (pixels[y, x - 1] > level)) + (here != (pixels[y - 1, x] > level))
-    return area / (max(edges, 1) * np.pi / 4)
+    return area, max(edges, 1) * np.pi / 4
 
 
 @jit
-def _frame(ink: Ink, unslant: bool, even: bool, span: float) -> NDArray[np.float64]:
+def _frame(ink: Ink, perimeter: float, unslant: bool, even: bool, span: float) -> NDArray[np.float64]:
     mass = sum_x = sum_y = sum_xx = sum_xy = sum_yy = 0
     for y in range(ink.shape[0]):
         row = row_x = 0
@@ -90,6 +94,7 @@ def _frame(ink: Ink, unslant: bool, even: bool, span: float) -> NDArray[np.float
     angle = np.arctan2(2 * xy, xx - yy) / 2 if even else 0.0
     proportion = np.sqrt(xx / yy - (xy / yy) ** 2)
     lean = min(1.0, max(0.0, (_WIDE - proportion) / (_WIDE - _TALL))) if unslant else 0.0
+    lean *= min(1.0, max(0.0, (_INTRICATE - perimeter / np.sqrt(max(xx, yy))) / (_INTRICATE - _SIMPLE)))
     angle -= lean * _TILT_SHARE * np.arctan(xy / max(xx, yy))
     cos, sin = np.cos(angle), np.sin(angle)
     xx, xy, yy = (

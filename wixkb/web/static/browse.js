@@ -67,7 +67,7 @@ async function showLabel(label) {
   if (label === current) fill(byId("one-label"), el("p", {}, el("a", { href: "#browse" }, "← All labels")), content);
 }
 
-async function labelPage(label, { generalizations, outliers }) {
+async function labelPage(label, { generalizations, outliers, text }) {
   const count = generalizations.flat().length + outliers.length;
   const largestFirst = generalizations.sort((one, other) => other.length - one.length);
   return [
@@ -76,6 +76,7 @@ async function labelPage(label, { generalizations, outliers }) {
       el("div", { class: "row" },
         button("Rename…", () => rename(label)),
         button("Forget label…", () => forgetLabel(label, count), { class: "danger" }))),
+    count > 1 && el("p", {}, text),
     generalizations.length > 0 &&
       await paged(largestFirst, 6, "stack", (batch) => Promise.all(batch.map((members) => generalization(members)))),
     outliers.length > 0 && el("section", { class: "card" },
@@ -86,12 +87,13 @@ async function labelPage(label, { generalizations, outliers }) {
 }
 
 async function generalization(members) {
-  const { svg, statements } = await get("generalization", { example: members[0] });
+  const { svg, text, statements } = await get("generalization", { example: members[0] });
   const details = el("details", {}, el("summary", {}, counted(statements.length, "statement")));
   const rows = () => statements.map(({ probability, statement }) => [percent(probability), el("code", {}, statement)]);
   details.addEventListener("toggle", () => details.append(table(["probability", "statement"], rows())), { once: true });
   return el("section", { class: "card" },
     el("h2", {}, `Generalisation of ${counted(members.length, "example")}`),
+    el("p", {}, text),
     el("div", { class: "generalization" },
       svg && el("figure", {}, thumbnail({ picture: svgAddress(svg) }, "What the examples share"), muted("Darker is more usual")),
       await tiles(members, false)),

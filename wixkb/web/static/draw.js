@@ -23,7 +23,7 @@ const recognize = coalesced(async () => {
     if (edition !== pad.edition) return;
     showAnswer(answer);
     const against = asked.edition === edition && asked.against !== String(answer.label) ? asked.against : undefined;
-    if (!isDrawing && !pad.isDrawing) explain(picture, answer.label, { against });
+    if (!isDrawing && !pad.isDrawing && answer.doubt !== "photograph") explain(picture, answer.label, { against });
   } catch (error) {
     if (edition === pad.edition && !isDrawing) showVerdict("No answer", error.message.replace(/^picture:/, `${picture.file?.name ?? "The drawing"}:`));
   }
@@ -69,10 +69,12 @@ function showAnswer(answer) {
       button(why, () => ask(answer.label, rank ? name : undefined),
         { class: "quiet", "aria-label": `${why.slice(0, -1)} ${name}?` })));
   });
-  const note = !answer.alternatives.length ? "That is the only label that it knows. Teach it another."
-    : answer.unsure ? "It is like nothing learned, or like two labels at once. Teach it what this is."
-    : "If that is wrong, teach it the right label.";
-  showVerdict(`${answer.unsure ? "Not sure. Perhaps" : "Looks like"} “${answer.label}”`, note, rows);
+  const [verdict, note] = {
+    photograph: ["Not sure: that is no drawing", "It looks like a photograph of things. Show it lines on paper."],
+    stranger: [`Not sure. Nearest is “${answer.label}”`, "It is probably none of the labels. Teach it what this is."],
+    "close call": [`Not sure. Perhaps “${answer.label}”`, "No one label stands out. Teach it what this is."],
+  }[answer.doubt] ?? [`Looks like “${answer.label}”`, "If that is wrong, teach it the right label."];
+  showVerdict(verdict, note, answer.doubt === "photograph" ? [] : rows);
 }
 
 function ask(label, against) {

@@ -33,20 +33,22 @@ export function hideExplanation() {
 function render(explanation, { picture, against }) {
   const isContrast = against !== undefined;
   const standing = isContrast ? explanation.against : explanation;
-  const [verdict, comparison, contrast] = explanation.text.split("\n\n");
+  const [verdict, comparison, contrast] = explanation.paragraphs;
+  if (!comparison && !contrast) return [el("p", {}, verdict)];
   const save = async () => {
     const { html } = await post("explain", { ...picture, against: against ?? "", html: true });
     download(new Blob([html], { type: "text/html" }), "explanation.html");
   };
   return [
+    !isContrast && el("p", {}, verdict),
     el("img", {
       src: svgAddress(isContrast ? explanation.against_svg : explanation.svg),
       alt: `The drawing beside a “${standing.label}”. Parts with the same number correspond.`,
     }),
     el("p", {}, isContrast ? contrast : comparison),
-    muted("Numbered parts match; dashed ones do not.", !isContrast && " The yellow part counted most."),
+    muted("Numbered parts match; dashed ones do not."),
     el("details", {}, el("summary", {}, "Part by part, and the score"),
-      [verdict, isContrast ? comparison : contrast].filter(Boolean).map((paragraph) => el("p", {}, paragraph)),
+      el("p", {}, explanation.sums.join(" ")),
       table(["mark", "finding"], [...standing.correspondences, ...standing.differences].map(({ mark, text }) => [String(mark ?? ""), text])),
       table(["part", "adds to the score", "adds to the lead"],
         explanation.contributions.map(({ part, score, margin }) => [part, score.toFixed(3), margin.toFixed(3)])),
