@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 
 import wixkb
+from tests.digits import digits
 from tests.explaining.drawings import FIXED, STROKES, draw, taught
 from wixkb.ink import Drawing, to_drawing
 from wixkb.support.resources import resource_folder
@@ -48,7 +50,7 @@ def test_parts_and_remindings_add_up_to_the_scores_that_decided(kb, name):
 def test_prolog_gives_the_mapping_the_score_that_was_used(kb):
     explanation = kb.explain(draw("lollipop"))
     account = explanation.winner.account
-    assert account.match.mapping.normalized_score == pytest.approx(account.reminding.similarity)
+    assert account.match.mapping.normalized_score == pytest.approx(account.reminding.fac_score)
     assert f"  {account.correspondences[0].text}" in explanation.proof()
 
 
@@ -76,8 +78,46 @@ def test_says_what_is_shared():
     loop, stick = explanation.correspondences
     assert {"closed loop", "round", "at the top"} <= set(loop.shared)
     assert {"stroke", "upright", "at the bottom"} <= set(stick.shared)
-    assert "Both have a round closed loop at the top and an upright stroke at the bottom." in str(explanation)
+    assert "Both have a round closed loop at the top (1) and an upright stroke at the bottom (2)." in str(explanation)
     assert explanation.differences == []
+
+
+def test_the_first_sentence_gives_the_likeness_that_was_weighed_and_the_sums_are_kept_apart(kb):
+    explanation = kb.explain(draw("lollipop"))
+    verdict, answer = explanation.paragraphs[0], explanation.answer
+    assert verdict.startswith("This is 'lollipop'") and ". " not in verdict
+    assert f"it is {answer.similarity:.0%} like" in verdict
+    assert not re.search(r"\d\.\d", explanation.text)
+    assert f"{explanation.score:.2f}" in explanation.sums[0] and f"{answer.confidence:.0%}" in explanation.sums[-1]
+
+
+def test_the_words_use_only_marks_and_colours_that_the_picture_has(kb):
+    for name in STROKES:
+        explanation = kb.explain(draw(name))
+        for words, standing in zip(explanation.paragraphs[1:], (explanation.winner, explanation.rival), strict=True):
+            marks = re.findall(r"\((\d+|[A-Z])\)", words)
+            assert all(f">{mark}</text>" in standing.account.svg for mark in marks)
+        assert "(1" in explanation.paragraphs[1]
+        assert ("yellow" in explanation.text) == (explanation.winner.account.highlighted is not None)
+
+
+def test_a_stranger_is_told_what_is_nearest_and_why_that_is_not_enough():
+    kb = taught(["ee", "plus"])
+    explanation = kb.explain(draw("ring"))
+    answer, verdict = explanation.answer, explanation.paragraphs[0]
+    assert f"none of the labels: the nearest is '{answer.label}', but it is only {answer.similarity:.0%}" in verdict
+    assert answer.similarity < answer.needed and verdict.endswith(f"would have to be {answer.needed:.0%}.")
+    assert "Why not" not in explanation.text and "Why not" in kb.explain(draw("ring"), against="ee").text
+
+
+def test_parts_that_were_cut_otherwise_are_not_said_to_lack_nothing():
+    (pictures, labels), kb, uneven = digits(0, 3), wixkb.KnowledgeBase(), 0
+    kb.learn(pictures, labels)
+    for explanation in map(kb.explain, digits(3, 5)[0]):
+        if any(len(each.parts) != len(each.counterparts) for each in explanation.correspondences):
+            uneven += not explanation.differences
+            assert "Nothing is missing" not in explanation.text
+    assert uneven
 
 
 def test_the_bar_that_tells_e_from_f_is_found_every_way():
@@ -104,7 +144,7 @@ def test_erasing_the_decisive_part_does_what_it_says():
 )
 def test_a_varied_reminding_is_said_and_shown_so(change, pose):
     explanation = taught(["eff", "ring"], mirror=True, turn=True).explain(change(draw("eff")))
-    assert f"when {pose}" in explanation.paragraphs[1] and pose in explanation.svg
+    assert f"when {pose}" in explanation.paragraphs[0] and pose in explanation.svg
     assert len(explanation.correspondences) == 3
     assert all(each.text.startswith("Both have") for each in explanation.correspondences)
 
@@ -137,7 +177,7 @@ def test_no_label_one_label_and_integer_labels():
     with pytest.raises(wixkb.WixkbError, match="no drawings yet"):
         kb.explain(draw("ring"))
     kb.learn([draw("ring", 1)], [0], **FIXED)
-    assert "the only label known" in str(kb.explain(draw("ring")))
+    assert "Why not" not in str(kb.explain(draw("ring")))
     kb.learn([draw("plus", 1)], [4])
     found = kb.explain(draw("ring"), against=4).to_json()
     assert (found["label"], found["against"]["label"]) == (0, 4)

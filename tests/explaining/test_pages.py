@@ -78,7 +78,7 @@ def explain(command, tmp_path):
 
 def test_the_command_prints_words_and_writes_a_page(explain, tmp_path):
     printed = explain("--against", "ring", "--html", tmp_path / "why.html").out
-    assert printed.startswith("The answer is 'ee'") and "Why not 'ring'?" in printed
+    assert printed.startswith("This is 'ee'") and "Why not 'ring'?" in printed
     assert printed.splitlines()[0] in Page((tmp_path / "why.html").read_text(encoding="utf-8")).text
 
 

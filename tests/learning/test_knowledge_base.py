@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from tests.digits import digits
 from tests.drawings import PLAIN, TWINS, draw, examples
 from wixkb import KnowledgeBase, WixkbError, parse_case
 
@@ -48,16 +49,13 @@ def test_pools_do_not_depend_on_how_examples_were_batched():
     assert members(piecemeal) == members(at_once)
 
 
-def test_settings_are_chosen_again_only_when_the_examples_have_doubled():
-    (pictures, labels), kb = examples(TWINS, 10), KnowledgeBase()
-    kb.learn(pictures[:50], labels[:50])
-    untouched = kb.memory().pools["x"].items[0]
-    kb.learn(pictures[50], labels[50])
-    assert kb.memory().pools["x"].items[0] is untouched
-    kb.learn(pictures[51:99], labels[51:99])
-    assert kb.memory().settings.chosen_from == 50
-    kb.learn(pictures[99], labels[99])
-    assert kb.memory().settings.chosen_from == 100
+def test_one_more_example_leaves_the_other_labels_and_the_choices_alone():
+    (pictures, labels), kb = digits(0, 31), KnowledgeBase()
+    kb.learn(pictures[1:], labels[1:])
+    before = kb.memory()
+    kb.learn(pictures[0], 0)
+    assert kb.memory().pools["1"].items[0] is before.pools["1"].items[0]
+    assert kb.memory().settings.basis == before.settings.basis
 
 
 def test_two_handles_on_one_file_see_each_others_writes(tmp_path):

@@ -191,7 +191,7 @@ def test_drawings_are_learned_and_explained_under_rules_that_the_quick_merge_can
         explanation = kb.explain(draw(TWINS["6"]))
     assert explanation.label == "6"
     account = explanation.winner.account
-    assert account.match.mapping.normalized_score == pytest.approx(account.reminding.similarity)
+    assert account.match.mapping.normalized_score == pytest.approx(account.reminding.fac_score)
     assert sum(each.score for each in explanation.contributions) == pytest.approx(explanation.score)
 
 

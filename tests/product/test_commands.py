@@ -42,7 +42,15 @@ def taught(command, tmp_path):
 def test_a_new_process_gives_the_same_answers(taught):
     here = taught("classify", "shapes.wixkb", "test", "--json")
     assert [record["label"] for record in records(here.out)] == ["equals"] * 2 + ["ring"] * 2 + ["Y"] * 2
-    assert set(records(here.out)[0]) == {"input", "label", "confidence", "unsure", "alternatives"}
+    assert set(records(here.out)[0]) == {
+        "input",
+        "label",
+        "confidence",
+        "unsure",
+        "doubt",
+        "familiarity",
+        "alternatives",
+    }
     there = records(new_process("classify", "shapes.wixkb", "test", "--json").stdout)
     assert [each["confidence"] for each in there] == pytest.approx([each["confidence"] for each in records(here.out)])
 

@@ -43,7 +43,11 @@ def explain(
     else:
         teller = _FactTeller(evidence, find_example)
     best = memory.labels.index(answer.label)
-    others = sorted(set(range(len(labels))) - {best}, key=lambda label: (labels[label] != against, -scores[label]))
+    calls = np.zeros(len(labels))  # MAC ranks the labels that FAC never saw, which all score nothing.
+    np.maximum.at(calls, evidence.library.label_numbers, evidence.mac)
+    others = sorted(
+        set(range(len(labels))) - {best}, key=lambda label: (labels[label] != against, -scores[label], -calls[label])
+    )
     rival = others[0] if others else None
     names, by_part = teller.part_scores()
     margins = by_part[:, best] - (0 if rival is None else by_part[:, rival])
@@ -104,10 +108,10 @@ class _Teller(ABC):
     def _likest(self, label: int) -> dict[int, WeighedReminding]:
         library = self.evidence.library
         entries = np.flatnonzero(library.label_numbers == label)
-        mac = library.cases.content_scores([self.evidence.view.case])
-        called = entries[best_columns(mac[:, entries], _TRIED)[0][0]].tolist()
+        mac = self.evidence.mac
+        called = entries[best_columns(mac[None, entries], _TRIED)[0][0]].tolist()
         fac = np.array([each.normalized_score for each in self.evidence.alignments(called)])
-        similarities = self.evidence.memory.recognizer.decision.similarity(mac[0, called], fac)
+        similarities = self.evidence.memory.recognizer.decision.similarity(mac[called], fac)
         return {entry: self._reminding(entry, similarities[k], fac[k], 0.0) for k, entry in enumerate(called)}
 
 

@@ -12,7 +12,16 @@ from wixkb.sketch.naming import listed, phrase, traits_of_all, with_article
 _EXAMPLES_READ = 40
 _USUAL, _NEARLY_AS_USUAL = 0.5, 0.15
 _HABITS = 5
-_WORDINGS = ((), ("place",), ("direction", "place"), ("form", "place"), ("form",), ("opening",))
+_WORDINGS = (
+    (),
+    ("place",),
+    ("direction", "place"),
+    ("form", "place"),
+    ("size",),
+    ("size", "direction"),
+    ("form",),
+    ("opening",),
+)
 """The traits that may be named beside a part's kind."""
 _TENTHS = {5: "half", 6: "six in ten", 7: "seven in ten", 8: "eight in ten", 9: "nine in ten", 10: "nearly all"}
 
@@ -64,6 +73,7 @@ def habits(memory: Memory, examples: Iterable[Example]) -> list[Habit]:
         )
         if not (is_said or is_implied) and usual[thing] > max(usual[other] for other in alike) - _NEARLY_AS_USUAL:
             told.append(thing)
+    told = [thing for thing in told if thing.words != "a stroke"] or told  # Nearly every drawing has one.
     return [Habit(thing.words, usual[thing]) for thing in sorted(told, key=lambda thing: -usual[thing])[:_HABITS]]
 
 

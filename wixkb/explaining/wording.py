@@ -68,12 +68,13 @@ def _comparison(outcome: Outcome) -> Iterator[str]:
         yield f"It is {_likeness(account)}."
     if account.figures:
         same = [each for each in found if each.text.startswith(BOTH_HAVE)][:3]
-        others = sorted((each for each in found if not each.text.startswith(BOTH_HAVE)), key=_is_one_for_one)[:1]
+        others = [each for each in found if not each.text.startswith(BOTH_HAVE)]
+        others = sorted(others, key=lambda each: (each.is_alike, _is_one_for_one(each)))[:1]
         if same:
             yield f"{BOTH_HAVE}{listed([_marked(each).removeprefix(BOTH_HAVE) for each in same])}."
         yield from (f"{_marked(each)}." for each in others)
-        if rest := [each.mark for each in found if each not in (*same, *others)]:
-            yield f"Other parts match too ({listed(rest, 6)})."
+        if rest := [each.mark for each in found if each.is_alike and each not in (*same, *others)]:
+            yield f"{'Other parts match' if rest[1:] else 'Another part matches'} ({listed(rest, 6)})."
     elif found:
         yield f"Here {listed([f'{each.parts[0]} stands for {each.counterparts[0]}' for each in found], 5)}."
         facts = sorted(dict.fromkeys(fact for each in found for fact in each.shared), key=len, reverse=True)

@@ -2,6 +2,9 @@
 
 from functools import cached_property
 
+import numpy as np
+from numpy.typing import NDArray
+
 from wixkb.analogy.sme.matching import Alignment
 from wixkb.learning.calibration import answers
 from wixkb.learning.example import Content
@@ -19,6 +22,11 @@ class Evidence:
         self.weighing = memory.recognizer.weigh(self.view.case)
         self.entries: list[int] = self.weighing.entries[0].tolist()
         (self.answer,) = answers(Judgements.of(self.weighing, self.library), memory.recognizer, memory.labels)
+
+    @cached_property
+    def mac(self) -> NDArray[np.float32]:
+        """MAC's score for every entry of the library."""
+        return np.asarray(self.library.cases.content_scores([self.view.case])[0])
 
     @cached_property
     def terms(self) -> Floats:

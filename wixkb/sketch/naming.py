@@ -18,6 +18,8 @@ _PLACES = (
     ("on the left", "in the middle", "on the right"),
     ("at the lower left", "at the bottom", "at the lower right"),
 )
+_NUMBERS = dict(enumerate(["two", "three", "four", "five", "six", "seven", "eight", "nine"], 2))
+"""In words, as numerals are the marks in a picture."""
 _OPENINGS = ("open to the right", "open downwards", "open to the left", "open upwards")
 
 
@@ -86,10 +88,13 @@ def element_names(elements: Sequence[Element], traits: Sequence[Traits] = ()) ->
 
 
 def group_name(traits: Sequence[Traits], points: Line, corners: Line) -> str:
-    """Speak of several parts at once, such as `2 closed loops and a stroke at the top`."""
+    """Speak of several parts at once, such as `two closed loops and a stroke at the top`."""
     kinds = Counter(each["kind"] for each in traits)
     plurals = {kind: kind.replace(" of ", "s of ") if " of " in kind else f"{kind}s" for kind in kinds}
-    counts = [f"{count} {plurals[kind]}" if count > 1 else with_article(kind) for kind, count in kinds.most_common()]
+    counts = [
+        f"{_NUMBERS.get(count, 'many')} {plurals[kind]}" if count > 1 else with_article(kind)
+        for kind, count in kinds.most_common()
+    ]
     return " ".join([listed(counts, len(counts)), *_place(points, corners).values()])
 
 
