@@ -56,15 +56,15 @@ def accuracy(kb, pictures, truth):
 
 
 def without_each_idea(kb, train, labels, test, truth):
-    """Return the accuracy with one idea at a time taken out, and the other settings as they were chosen."""
+    """Return the accuracy with one idea at a time taken out, and the other settings left to be chosen."""
     memory = kb.memory()
     settings, inks = memory.settings, [drawing.ink for drawing in to_drawings(test)]
-    chosen = {name: settings.summary()[name] for name in ("pose", "detail", "mirror", "turn", "threshold")}
+    chosen = {name: settings.summary()[name] for name in ("pose", "detail", "mirror", "turn")}
     as_chosen = accuracy(kb, test, truth)
 
     def relearned(**changes):
         is_same = chosen | changes == chosen
-        return as_chosen if is_same else accuracy(learned(train, labels, **(chosen | changes)), test, truth)
+        return as_chosen if is_same else accuracy(learned(train, labels, **changes), test, truth)
 
     def rescored(recognizer):
         changed = memory.with_settings(settings)
@@ -89,18 +89,20 @@ def without_each_idea(kb, train, labels, test, truth):
 
 def measure(task, with_ideas):
     figures = defaultdict(list)
-    confidences, right = [], []
+    confidences, shares, right = [], [], []
     for train, labels, test, truth in experiment("protocol").TASKS[task]():
         kb = learned(train, labels)
         answers = kb.classify(test)
         confidences += [answer.confidence for answer in answers]
+        shares += [answer.distribution.max() for answer in answers]
         right += [answer.label == label for answer, label in zip(answers, truth, strict=True)]
         figures["wixkb"].append(100 * np.mean(right[-len(test) :]))
         figures["items"].append(kb.info()["generalizations"] + kb.info()["outliers"])
         for idea, figure in (without_each_idea(kb, train, labels, test, truth) if with_ideas else {}).items():
             figures[idea].append(figure)
     confidences, right = np.array(confidences), np.array(right)
-    return figures, calibration_error(confidences, right), roc_auc_score(right, confidences)
+    errors = f"{calibration_error(confidences, right):.3f}, {calibration_error(np.array(shares), right):.3f}"
+    return figures, errors, roc_auc_score(right, confidences)
 
 
 def print_row(*cells):
@@ -119,7 +121,7 @@ def main():
         figures, error, ranking = measure(task, arguments.ideas)
         scores, items = figures["wixkb"], max(figures.pop("items"))
         spread = f"{min(scores):.1f} to {max(scores):.1f}" if len(scores) > 1 else ""
-        print_row(task, *OTHERS[task], f"**{np.mean(scores):.2f}**", spread, items, f"{error:.3f}", f"{ranking:.2f}")
+        print_row(task, *OTHERS[task], f"**{np.mean(scores):.2f}**", spread, items, error, f"{ranking:.2f}")
         results[task] = {name: np.mean(values) for name, values in figures.items()}
     if arguments.ideas:
         print()

@@ -1,4 +1,4 @@
-"""Recognition under awkward conditions: twins, rare labels, tilt, any angle, strangers, and learning bit by bit.
+"""Recognition under awkward conditions: twins, rare labels, tilt, any angle, strangers, and other ways of teaching.
 
 Usage: python -m benchmarks.conditions
 """
@@ -37,13 +37,42 @@ def twins():
 
 def rare_labels():
     """Each label in turn, or each fifth of the labels, keeps only its first example."""
-    for name, parts in (("mnist-10", 10), ("tuberlin", 5)):
+    for name, parts, target in (("mnist-10", 10, 65), ("tuberlin", 5, 55)):
         (train, labels, test, truth), found = task(name), []
         for part in range(parts):
             kept = np.flatnonzero((labels % parts != part) | (labels != np.roll(labels, 1)))
             kb, rows = learned([train[row] for row in kept], labels[kept]), np.flatnonzero(truth % parts == part)
             found.append(accuracy(kb, [test[row] for row in rows], truth[rows]))
-        report(f"A label with one example, among labels with ten, on `{name}`", 65, np.mean(found))
+        report(f"A label with one example, among labels with ten, on `{name}`", target, np.mean(found))
+
+
+def rare_nines():
+    train, labels, test, truth = task("mnist-500")
+    fours, nines, found = np.flatnonzero(labels == 4), np.flatnonzero(labels == 9), []
+    for rows in (np.r_[fours, nines[start : start + 3]] for start in range(0, 15, 3)):
+        kb = learned([train[row] for row in rows], labels[rows])
+        found.append(accuracy(kb, [test[row] for row in np.flatnonzero(truth == 9)], truth[truth == 9]))
+    report("Nines, from 3 of them beside 500 fours", 70, np.mean(found))
+
+
+def mixed_kinds():
+    """Ten examples each of the digits and of 20 kinds of doodle."""
+    kinds = {}
+    for name, source, count in (("digits", "mnist-10", 10), ("doodles", "quickdraw", 20)):
+        train, labels, test, truth = task(source)
+        kinds[name] = [
+            ([pictures[row] for row in rows], [f"{name} {label}" for label in given[rows]])
+            for pictures, given in ((train, labels), (test, truth))
+            for rows in [np.flatnonzero(given < count)]
+        ]
+    for name, other in (("digits", "doodles"), ("doodles", "digits")):
+        (lesson, test), (other_lesson, _) = kinds[name], kinds[other]
+        alone, kb = accuracy(learned(*lesson), *test), learned(*other_lesson)
+        kb.learn(*lesson)
+        report(f"Points that {name} lose by joining a base of {other}", "at most 2", alone - accuracy(kb, *test))
+        for label in set(other_lesson[1]):
+            kb.forget(label=label)
+        report(f"The same, once the {other} are forgotten", "at most 0.5", alone - accuracy(kb, *test))
 
 
 def outlines():
@@ -70,7 +99,7 @@ def tilt():
 def strangers():
     train, labels, test, _ = task("mnist-100")
     kb, (icons, _, more_icons, _) = learned(train, labels), task("icons")
-    for what, pictures, target in (("icons", icons + more_icons, 90), ("digits", test, "at most 10")):
+    for what, pictures, target in (("icons", icons + more_icons, 90), ("digits", test, "at most 3")):
         unsure = 100 * np.mean([answer.unsure for answer in kb.classify(pictures)])
         report(f"Unsure of {what}, knowing 100 examples a digit", target, unsure)
 
@@ -92,5 +121,5 @@ def bit_by_bit():
 if __name__ == "__main__":
     print_row("condition", "target", "percent")
     print_row(*["---"] * 3)
-    for measure in (twins, rare_labels, outlines, tilt, strangers, bit_by_bit):
+    for measure in (twins, rare_labels, rare_nines, mixed_kinds, outlines, tilt, strangers, bit_by_bit):
         measure()

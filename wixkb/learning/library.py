@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from wixkb.analogy.macfac import CaseLibrary
 from wixkb.analogy.prolog.rules import Rules
 from wixkb.cases import Case
 from wixkb.learning.kernel_ridge import FacTables, Floats, RidgeSystem, Rows
-from wixkb.sketch.fragments.variations import AS_DRAWN, Variation
+from wixkb.sketch.fragments.variations import Variation
 
 _ENOUGH_EXAMPLES = 10
 _POWER_BELOW, _POWER_ABOVE = 0.75, 0.15
@@ -28,22 +27,6 @@ class Entry(NamedTuple):
     case: Case
 
 
-class Memo:
-    """Work that one library hands on to the next, since a lesson leaves most items as they were."""
-
-    def __init__(self) -> None:
-        self.fac_tables: FacTables = WeakKeyDictionary()
-        self._varied: WeakKeyDictionary[Generalization, dict[Variation, Case]] = WeakKeyDictionary()
-
-    def varied(self, item: Generalization, variation: Variation) -> Case:
-        if variation == AS_DRAWN:
-            return item.case
-        cases = self._varied.setdefault(item, {})
-        if variation not in cases:
-            cases[variation] = variation.of_case(item.case)
-        return cases[variation]
-
-
 class LabelledLibrary:
     """An entry for each generalisation and outlier, in each variation that its label allows."""
 
@@ -52,11 +35,11 @@ class LabelledLibrary:
         pools: Mapping[str, Sequence[Generalization]],
         variations_of: Callable[[str], list[Variation]],
         rules: Rules,
-        memo: Memo,
+        fac_tables: FacTables,
     ) -> None:
-        self.labels, self._memo = tuple(sorted(pools)), memo
+        self.labels, self._fac_tables = tuple(sorted(pools)), fac_tables
         self.entries = [
-            Entry(label, item, variation, memo.varied(item, variation))
+            Entry(label, item, variation, variation.of_case(item.case))
             for label in self.labels
             for variation in variations_of(label)
             for item in pools[label]
@@ -71,7 +54,7 @@ class LabelledLibrary:
 
     @cached_property
     def ridge(self) -> RidgeSystem:
-        return RidgeSystem(self.cases, self._memo.fac_tables)
+        return RidgeSystem(self.cases, self._fac_tables)
 
     @cached_property
     def entries_holding(self) -> dict[str, Rows]:

@@ -5,15 +5,16 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import median_low
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from wixkb.analogy.generalization import Generalization
 from wixkb.analogy.sage import GeneralizationPool
 from wixkb.learning.answer import Answer
 from wixkb.learning.calibration import answers
 from wixkb.learning.example import Content, Example
+from wixkb.learning.kernel_ridge import FacTables
 from wixkb.learning.labels import Label
 from wixkb.learning.levels import Described, describe, generalization_levels
-from wixkb.learning.library import Memo
 from wixkb.learning.recognizer import Recognizer
 from wixkb.learning.settings import Settings
 from wixkb.support.errors import WixkbError
@@ -28,11 +29,12 @@ class Memory:
 
     settings: Settings
     pools: Mapping[str, GeneralizationPool] = field(default_factory=dict)
-    memo: Memo = field(default_factory=Memo, repr=False)
+    fac_tables: FacTables = field(default_factory=WeakKeyDictionary, repr=False)
+    """Handed on from one memory to the next, since a lesson leaves most items as they were."""
 
     @cached_property
     def recognizer(self) -> Recognizer:
-        return Recognizer(self._items, self.settings, memo=self.memo)
+        return Recognizer(self._items, self.settings, fac_tables=self.fac_tables)
 
     @cached_property
     def size(self) -> int:

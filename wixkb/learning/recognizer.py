@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -10,8 +11,8 @@ from wixkb.analogy.generalization import Generalization
 from wixkb.cases import Case
 from wixkb.learning.decisions import Decision, Probes, Weighing
 from wixkb.learning.example import Example
-from wixkb.learning.kernel_ridge import Floats, Rows
-from wixkb.learning.library import LabelledLibrary, Memo
+from wixkb.learning.kernel_ridge import FacTables, Floats, Rows
+from wixkb.learning.library import LabelledLibrary
 from wixkb.learning.settings import Settings
 from wixkb.learning.strangers import Bars
 from wixkb.support.threads import batched, on_all_cores
@@ -38,10 +39,11 @@ class Recognizer:
         settings: Settings,
         *,
         decision: Decision | None = None,
-        memo: Memo | None = None,
+        fac_tables: "FacTables | None" = None,
     ) -> None:
         self.settings, self.decision = settings, decision or settings.recipe.decision
-        self.library = LabelledLibrary(pools, settings.variations_of, settings.rules, memo or Memo())
+        tables = WeakKeyDictionary() if fac_tables is None else fac_tables
+        self.library = LabelledLibrary(pools, settings.variations_of, settings.rules, tables)
 
     @cached_property
     def bars(self) -> Bars:

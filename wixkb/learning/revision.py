@@ -71,7 +71,7 @@ def revised(
             jobs[label] = threshold, pool.items if pool else [], groups[label]
     pools = {label: pool for label, pool in memory.pools.items() if label in labels}
     pools |= _grown(jobs, memory, settings, workers, progress)
-    grown = Memory(settings, {label: pool for label, pool in pools.items() if pool.items}, memory.memo)
+    grown = Memory(settings, {label: pool for label, pool in pools.items() if pool.items}, memory.fac_tables)
 
     changed = [label for label in touched if profiles[label] != old.profiles.get(label) and label in grown.pools]
     grown = grown.with_settings(_with_twins(grown, changed, shelf))

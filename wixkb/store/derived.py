@@ -34,7 +34,7 @@ class DerivedTables:
     def __init__(self, kind: Kind) -> None:
         self._kind = kind
         self._memory, self._loaded = Memory(Settings(kind)), ("", b"")
-        self._memo = self._memory.memo
+        self._fac_tables = self._memory.fac_tables
         self._items: dict[str, Generalization] = {}
         """By their rows' revisions, which are never used twice: a rolled-back write leaves nothing wrong here."""
 
@@ -55,7 +55,7 @@ class DerivedTables:
         return self._memory
 
     def save(self, connection: sqlite3.Connection, memory: Memory) -> None:
-        self._memo = memory.memo  # What is loaded next has these very items.
+        self._fac_tables = memory.fac_tables  # What is loaded next has these very items.
         kind, level = self._kind, memory.settings.recipe.matched.name
         wanted = {
             (level, label, position): item
@@ -99,7 +99,7 @@ class DerivedTables:
             label: GeneralizationPool(settings.threshold_of(label, sizes[label]), rules=settings.rules, items=group)
             for label, group in groups.items()
         }
-        return Memory(settings, pools, self._memo)
+        return Memory(settings, pools, self._fac_tables)
 
     def _rows(self, connection: sqlite3.Connection) -> list[_Row]:
         query = "SELECT level, label, position, revision FROM items WHERE kind = ? ORDER BY level, label, position"

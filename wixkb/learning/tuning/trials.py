@@ -27,6 +27,7 @@ from wixkb.sketch.fragments.contours import LENGTH
 from wixkb.sketch.fragments.level import FragmentLevel
 from wixkb.sketch.fragments.variations import AS_DRAWN
 from wixkb.sketch.geometry.texture import strip_texture
+from wixkb.support.threads import batched, on_all_cores
 
 _DECISION = KernelRidge(first=20)
 _INTRICATE = 4.4
@@ -109,12 +110,14 @@ class Trials:
 
     def _nearest_peers(self, settings: Settings) -> Floats:
         """Return, for each label's first examples, the best similarity to another of them."""
-        cases, nearest = self._cases(settings.recipe.matched), []
-        for group in by_label(self._tested).values():
+        cases = self._cases(settings.recipe.matched)
+
+        def nearest(group: list[Example]) -> Floats:
             own = [cases[example] for example in group[:GROUP]]
             varied = varied_similarities(own, own, settings.variations, _DECISION, settings.rules).max(axis=0)
-            nearest.append((varied * ~np.eye(len(own), dtype=np.bool_)).max(axis=1))
-        return np.concatenate(nearest)
+            return np.asarray((varied * ~np.eye(len(own), dtype=np.bool_)).max(axis=1))
+
+        return np.concatenate(on_all_cores(nearest, by_label(self._tested).values()))
 
     def _separates_twins(self, usual: Level, challenger: Level) -> bool:
         """With few examples: do two labels that are usually one drawing, as / and | are, come far apart?"""
@@ -126,15 +129,17 @@ class Trials:
         return bool(((before > _TWINS) & (after < before - _APART)).any())
 
     def _brier_scores(self, settings: Settings) -> Floats:
-        cases, variations = self._cases(settings.recipe.matched), settings.variations
+        cases, variations, rules = self._cases(settings.recipe.matched), settings.variations, settings.rules
         groups = {label: [cases[example] for example in group] for label, group in self._groups.items()}
         if len(variations) > 1:
-            profiles = {
-                label: profile_of(own[:GROUP], variations, _DECISION, settings.rules) for label, own in groups.items()
-            }
+            found = on_all_cores(lambda own: profile_of(own[:GROUP], variations, _DECISION, rules), groups.values())
+            profiles = dict(zip(groups, found, strict=True))
             firsts = {label: own[:COMPARED] for label, own in groups.items()}
-            twins = frozenset(find_twins(firsts, firsts, firsts.__getitem__, profiles, variations, _DECISION))
-            settings = replace(settings, profiles=profiles, twins=twins)
+            twins = on_all_cores(
+                lambda some: [*find_twins(some, firsts, firsts.__getitem__, profiles, variations, _DECISION)],
+                batched(firsts, 8),
+            )
+            settings = replace(settings, profiles=profiles, twins=frozenset().union(*twins))
         pools = {label: [*map(Generalization.of, own)] for label, own in groups.items()}
         recognizer = Recognizer(pools, settings, decision=_DECISION)
         judgements, truth = recognizer.judge_left_out(self._tested, [cases[example] for example in self._tested])

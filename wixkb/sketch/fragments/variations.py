@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,8 +37,13 @@ class Variation(NamedTuple):
         return ((-heading if self.mirrored else heading) + self.turns / 4) % 1
 
     def of_case(self, case: Case) -> Case:
+        """Return the case so varied, and the same object for as long as `case` lives."""
         if self == AS_DRAWN:
             return case
+        made = _VARIED.setdefault(case, {})
+        return made[self] if self in made else made.setdefault(self, self._applied(case))
+
+    def _applied(self, case: Case) -> Case:
         assert case.attributes is not None and case.content_vector is not None
         detail = next(each for each in DETAILS if families(each).scheme == case.attributes.scheme)
         table = case.attributes.unpacked()[:, _attribute_sources(self, detail)]
@@ -50,6 +56,7 @@ class Variation(NamedTuple):
 
 
 AS_DRAWN = Variation()
+_VARIED: WeakKeyDictionary[Case, dict[Variation, Case]] = WeakKeyDictionary()
 
 
 def variations(*, mirror: bool, turn: bool) -> list[Variation]:
