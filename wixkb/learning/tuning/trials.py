@@ -41,6 +41,8 @@ _ENOUGH_INTRICATE = 50
 _PLAINLY_VARIED = 0.12
 """How much more like another of its label a variation must make an example, to count as a witness for it."""
 _FEWEST_WITNESSES, _SHARE_OF_WITNESSES = 2, 0.1
+_WORTH_MIRRORING, _SHARE_WORTH_TURNING = 0.005, 1 / 3
+"""Without witnesses: the least fall in Brier's score, and the least share of it."""
 
 
 class Trials:
@@ -92,14 +94,20 @@ class Trials:
         """Mirror or turn only if some examples plainly are such versions of others, or else labels are large.
 
         A lower error among a few examples is no evidence, as it often comes from the extra entries alone.
+        Among many it is, but turning must take away much of the error: on tuning data, a narrow gain never held up.
         """
         if challenger.recipe == usual.recipe:
             return usual
         witnesses = np.count_nonzero(self._peers(challenger) > self._peers(usual) + _PLAINLY_VARIED)
         if witnesses >= max(_FEWEST_WITNESSES, _SHARE_OF_WITNESSES * len(self._peers(usual))):
-            return challenger if self._exceeds(self._errors(usual) - self._errors(challenger), 0, 0.5) else usual
-        is_large = len(self._tested) >= FEWEST_FOR_A_HABIT * len(by_label(self._tested))
-        return self._better(usual, challenger) if is_large and len(self._tested) >= _FEWEST_TO_SCORE else usual
+            worth = 0.0
+        elif len(self._tested) < max(FEWEST_FOR_A_HABIT * len(by_label(self._tested)), _FEWEST_TO_SCORE):
+            return usual
+        elif challenger.turn:
+            worth = max(_WORTH_A_CHANGE, _SHARE_WORTH_TURNING * float(self._errors(usual).mean()))
+        else:
+            worth = _WORTH_MIRRORING
+        return challenger if self._exceeds(self._errors(usual) - self._errors(challenger), worth, 0.5) else usual
 
     def _exceeds(self, values: Floats, least: float, standard_errors: float) -> bool:
         """Say whether the mean is above `least` by so many standard errors, and note how close the call was."""
