@@ -90,7 +90,7 @@ def generalizations(
     statements: Annotated[bool, typer.Option("--statements", help="List every statement about drawings too.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Say what a label's examples have in common, and show its generalisations and outliers.
+    """Say what a label's examples have in common.
 
     Example: wixkb generalizations stories.wixkb flow
     """
