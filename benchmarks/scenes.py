@@ -8,12 +8,12 @@ import tracemalloc
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.data import SHARED, experiment
+from wixkb import KnowledgeBase
 from wixkb.scene_memory import SceneMemory
 from wixkb.scenes import read_table
 from wixkb.store.database import Database
@@ -54,6 +54,24 @@ def accuracy() -> None:
             claimed = f" (claims {np.mean([found.score for found in best]):.1%})" if method == "default" else ""
             figures.append(f"{count or 'all'}: {right:.1%}{claimed}")
         print(method + " --complete" * complete, *figures, sep="  ")
+
+
+def sentences(part: str = "test") -> None:
+    """People's descriptions of rooms. The picture dictionary is model-written, and was used in tuning."""
+    protocol = experiment("real_protocol")
+    rows = protocol.lines(SHARED / f"data/scenes/descriptions-{part}.jsonl")
+    print("ADE20K", protocol.sentences_by_photographs(rows))
+    print("everyday", protocol.sentences_by_pages(rows))
+    pages = {f"The {name.title()}": name for name in ("bedroom", "living room", "kitchen", "bathroom", "dining room")}
+    known = [(row["text"], page) for row in rows for page in pages if pages[page] == row["scene"].replace("_", " ")]
+    strangers = [row["text"] for row in rows if row["scene"] in protocol.FAR_FROM_ANY - {"laundromat"}]
+    with KnowledgeBase() as kb:
+        kb.scenes.learn_table(Path(__file__).with_name("picture_dictionary.tsv"))
+        print("picture dictionary", protocol.sentences(kb, known, strangers))
+
+
+def tuning() -> None:
+    sentences("tune")
 
 
 def recall() -> None:
@@ -111,16 +129,17 @@ def speed() -> None:
 
 
 def growth() -> None:
-    """Random dictionaries of 1, 10 and 100 times the paper's scenes and words."""
-    for times in (1, 10, 100):
+    """Random dictionaries of 1, 10 and 100 times the paper's scenes and words. Making them is not timed."""
+    for times in (1, 1, 10, 100):  # The first warms up.
         with tempfile.TemporaryDirectory() as folder:
             _measure_growth(times, Database(Path(folder, "scenes.wixkb")))
 
 
 def _measure_growth(times: int, database: Database) -> None:
-    learning = seconds(lambda: taught(random_dictionary(times), database))
+    lines = [(scene, " ".join(words)) for scene, words in random_dictionary(times)]
+    learning = seconds(lambda: taught(((scene, words.split()) for scene, words in lines), database))
     memory = SceneMemory(database)
-    queries = [words[:5] for _, words in islice(random_dictionary(times), 200)]
+    queries = [words.split()[:5] for _, words in lines[:200]]
     loading = seconds(lambda: memory.identify(queries[0]))
     asking = seconds(lambda: [memory.identify(words) for words in queries]) / len(queries)
     teaching = seconds(lambda: [(memory.learn("new", words), memory.identify(words)) for words in queries])
@@ -130,12 +149,12 @@ def _measure_growth(times: int, database: Database) -> None:
     megabytes = tracemalloc.get_traced_memory()[1] / 1e6
     tracemalloc.stop()
     print(
-        f"x{times}: learn {learning:.2f} s, load {loading:.2f} s, {megabytes:.1f} MB, query {1e3 * asking:.2f} ms, "
+        f"x{times}: learn {learning:.3f} s, load {loading:.3f} s, {megabytes:.1f} MB, query {1e3 * asking:.2f} ms, "
         f"learn one and query {1e3 * teaching / len(queries):.2f} ms"
     )
 
 
-PARTS = {part.__name__: part for part in (accuracy, recall, senses, speed, growth)}
+PARTS = {part.__name__: part for part in (accuracy, sentences, tuning, recall, senses, speed, growth)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:

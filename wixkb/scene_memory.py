@@ -13,15 +13,16 @@ import numpy as np
 from wixkb.scenes.analysis import TRIALS, Analysis, analyze
 from wixkb.scenes.dictionary import Dictionary
 from wixkb.scenes.identification import Identification, Question, best_question, identify
+from wixkb.scenes.kinds import Hierarchy
+from wixkb.scenes.model import SceneModel
 from wixkb.scenes.reranking import Label, SeenPage, rerank
 from wixkb.scenes.scoring import Method, winners
 from wixkb.scenes.senses import Sense, resolve_senses
 from wixkb.scenes.sighting import Mention, Sighting, make_sighting
 from wixkb.scenes.tables import read_table
-from wixkb.scenes.words import key_of
+from wixkb.scenes.words import key_of, listed_words
 from wixkb.store import sightings as stored
 from wixkb.store.database import Database
-from wixkb.support.errors import WixkbError, did_you_mean
 
 
 class SceneSummary(NamedTuple):
@@ -52,7 +53,8 @@ class SceneMemory:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._dictionary = Dictionary()
+        self._hierarchy = Hierarchy()
+        self._model = SceneModel(Dictionary(), self._hierarchy)
         self._bookmark: stored.Bookmark | None = None
 
     def learn(
@@ -63,12 +65,12 @@ class SceneMemory:
         category: str = "",
         senses: Mapping[str, str | tuple[str, str]] | None = None,
     ) -> None:
-        """Add one sighting. A string of words is split at commas. `senses` maps a word to a sense or (sense, gloss)."""
+        """Add one sighting. A string is split at `,` or `;`. `senses` maps a word to a sense or (sense, gloss)."""
         mentions = [
             Mention(word, *sense) if isinstance(sense, tuple | list) else Mention(word, sense)
             for word, sense in (senses or {}).items()
         ]
-        words = words.split(",") if isinstance(words, str) else words
+        words = listed_words(words) if isinstance(words, str) else words
         self.add([make_sighting(uuid.uuid4().hex, scene, category, words, mentions)])
 
     def learn_table(self, path: str | os.PathLike[str], *, separator: str | None = None, **columns: str | None) -> int:
@@ -85,8 +87,8 @@ class SceneMemory:
         from wixkb.exchange.sparql.cache import forgetting
 
         with forgetting(self._database) as connection:
-            with self._current() as dictionary:
-                _number_of(dictionary, scene)
+            with self._current() as model:
+                model.dictionary.number_of(scene)
             return stored.delete_sightings(connection, scene)
 
     def identify(
@@ -96,41 +98,42 @@ class SceneMemory:
 
         `complete` says that the words are all there is, so that absence counts too.
         """
-        with self._current() as dictionary:
-            return identify(dictionary, words, method, complete, limit)
+        with self._current() as model:
+            return identify(model, words, method, complete, limit)
 
     def senses(self, words: str | Iterable[str]) -> dict[str, list[Sense]]:
         """Return the senses of each ambiguous word, likeliest first given the other words."""
-        with self._current() as dictionary:
-            return resolve_senses(dictionary, words)
+        with self._current() as model:
+            return resolve_senses(model, words)
 
     def best_question(self, words: str | Iterable[str]) -> Question | None:
         """Return the word that would best settle the scene, or None if none would help."""
-        with self._current() as dictionary:
-            return best_question(dictionary, words)
+        with self._current() as model:
+            return best_question(model, words)
 
     def rerank(self, drawings: Sequence[Mapping[Label, float]]) -> SeenPage:
         """Select the scene from each drawing's label probabilities, and revise the labels by it."""
-        with self._current() as dictionary:
-            return rerank(dictionary, drawings)
+        with self._current() as model:
+            return rerank(model, drawings)
 
     def analyze(self, *, trials: int = TRIALS, seed: int = 0) -> Analysis:
         """Measure how well the dictionary tells its scenes apart, as the 1994 paper does."""
-        with self._current() as dictionary:
-            return analyze(dictionary, trials, seed)
+        with self._current() as model:
+            return analyze(model, trials, seed)
 
     def summaries(self) -> list[SceneSummary]:
         """Return every scene, in the order of teaching."""
-        with self._current() as dictionary:
+        with self._current() as model:
             return [
                 SceneSummary(scene.name, tuple(scene.categories), len(scene.lengths), len(set(scene.terms)))
-                for scene in dictionary.scenes
+                for scene in model.dictionary.scenes
             ]
 
     def words_of(self, scene: str) -> list[Link]:
         """Return a scene's words, the most telling first: those that are both usual there and rare elsewhere."""
-        with self._current() as dictionary:
-            terms, counts = dictionary.terms_of(_number_of(dictionary, scene))
+        with self._current() as model:
+            dictionary, number = model.dictionary, model.dictionary.number_of(scene)
+            scene, (terms, counts) = dictionary.scenes[number].name, dictionary.terms_of(number)
             weights = counts / dictionary.frequencies(terms)
             return [
                 Link(scene, dictionary.lexicon.spellings[terms[place]], int(counts[place]), float(weights[place]))
@@ -139,9 +142,9 @@ class SceneMemory:
 
     def neighbourhood(self, words: str | Iterable[str], *, scenes: int = 6, words_each: int = 6) -> list[Link]:
         """Return a small graph: the best scenes for some words, linked to those words and to their own most telling."""
-        with self._current() as dictionary:
-            found = self.identify(words, limit=scenes)
-            numbers = np.array([dictionary.scene_numbers[candidate.scene] for candidate in found])
+        with self._current() as model:
+            dictionary, found = model.dictionary, self.identify(words, limit=scenes)
+            numbers = np.array([dictionary.number_of(candidate.scene) for candidate in found])
             links = []
             for word in found.words:
                 column = dictionary.counts(key_of(word))
@@ -158,22 +161,29 @@ class SceneMemory:
             return stored.count_scenes(connection)
 
     @contextmanager
-    def _current(self) -> Iterator[Dictionary]:
+    def _current(self) -> Iterator[SceneModel]:
         """Catch up on new sightings, and keep other threads away from the dictionary meanwhile."""
         with self._database.turn:
-            with self._database.reading() as connection:
-                self._catch_up(connection)
-            yield self._dictionary
+            if self._database.row(stored.LAST_BOOKMARK) != self._bookmark:
+                with self._database.reading() as connection:
+                    self._catch_up(connection)
+            yield self._model
 
     def _catch_up(self, connection: Connection) -> None:
-        last = stored.last_bookmark(connection)
-        if last != self._bookmark:
-            bookmark, self._bookmark = self._bookmark, None  # If this is interrupted, start again next time.
-            if bookmark is not None and stored.can_resume(connection, bookmark):
-                self._dictionary.extend(stored.read_sightings(connection, bookmark.position))
-            else:
-                self._dictionary = Dictionary(stored.read_sightings(connection))
-            self._bookmark = last
+        last = stored.Bookmark(*self._database.row(stored.LAST_BOOKMARK))
+        bookmark, self._bookmark = self._bookmark, None  # If this is interrupted, start again next time.
+        if bookmark is not None and stored.can_resume(connection, bookmark):
+            dictionary = self._model.dictionary
+            dictionary.extend(stored.read_sightings(connection, bookmark.position))
+        else:
+            dictionary = Dictionary(stored.read_sightings(connection))
+        if not last.hierarchy:
+            self._hierarchy = Hierarchy()
+        elif bookmark is None or bookmark.hierarchy != last.hierarchy:
+            from wixkb.store.hierarchy import read_hierarchy
+
+            self._hierarchy = read_hierarchy(connection)
+        self._model, self._bookmark = SceneModel(dictionary, self._hierarchy), last
 
 
 @contextmanager
@@ -181,10 +191,3 @@ def open_scenes(path: Path, *, create: bool) -> Iterator[SceneMemory]:
     """Open a knowledge base's scenes alone, which is far quicker than loading the recogniser."""
     with closing(Database(path, create=create)) as database:
         yield SceneMemory(database)
-
-
-def _number_of(dictionary: Dictionary, scene: str) -> int:
-    if scene in dictionary.scene_numbers:
-        return dictionary.scene_numbers[scene]
-    advice = did_you_mean(str(scene), dictionary.scene_numbers, "`wixkb scene list` shows those that there are.")
-    raise WixkbError(f"There is no scene {scene!r}. {advice}")

@@ -19,7 +19,7 @@ def test_identify(run):
     assert found["scenes"][0]["scene"] == "living room"
     assert (found["words"], found["unknown_words"]) == (["coffee table"], ["zeppelins"])
     _, results, messages = run("identify", "kb", "towel", "--top", "1")
-    assert len(results.splitlines()) == 2 and "Ask about" in messages
+    assert len(results.splitlines()) == 2 and "Ask about" in messages and "Unsure" in messages
     assert run("identify", "kb", "towel", "--method", "wave", "--complete").status == 2
     status, results, messages = run("identify", "kb", "zeppelin")
     assert (status, results) == (0, "") and "no word is known" in messages
@@ -27,6 +27,7 @@ def test_identify(run):
 
 def test_senses(run):
     assert json.loads(run("senses", "kb", "owls and bats", "--json")[1])["senses"]["bat"][0]["sense"] == "animal"
+    assert "leaves 'bat' unsettled" in run("senses", "kb", "baseball bat")[1]
     assert "hitting a ball" in run("senses", "kb", "bat", "umpire")[1].splitlines()[1]
 
 

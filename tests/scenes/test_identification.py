@@ -27,7 +27,7 @@ def test_exact_counts_each_word_once_and_breaks_ties_by_name(home):
 def test_default_gives_probabilities_that_the_contributions_explain(home):
     found = home.identify("sink towel")
     bathroom, kitchen = found
-    assert bathroom.scene == "bathroom" and bathroom.score + kitchen.score == pytest.approx(1)
+    assert bathroom.scene == "bathroom" and bathroom.score + kitchen.score + found.none_of_these == pytest.approx(1)
     assert bathroom.contributions["towel"] > 0 > kitchen.contributions["towel"]
     bathroom, kitchen = sorted(home.identify("sink"))
     bits = kitchen.contributions["sink"] - bathroom.contributions["sink"]
@@ -55,9 +55,10 @@ def test_absence_counts_when_the_words_are_complete(memory):
 
 
 @pytest.mark.parametrize("words", ["coffee", "coffee table, coffee, table"])
-def test_a_dictionary_of_one_sighting_is_certain(memory, words):
+def test_a_dictionary_of_one_sighting_may_still_lack_the_scene(memory, words):
     memory.learn("lounge", ["coffee table"])
-    assert scores(memory.identify(words, complete=True)) == scores(memory.identify(words)) == {"lounge": 1}
+    assert scores(memory.identify(words, complete=True)) == pytest.approx(scores(memory.identify(words)))
+    assert 0.5 < memory.identify(words)[0].score < 1
 
 
 def test_adding_one_word_to_a_scene_does_not_drown_its_others(everyday):
@@ -69,8 +70,10 @@ def test_the_best_question_separates_the_rivals(home):
     word, bits, if_present, if_absent = home.best_question("sink")
     assert (word, if_present, if_absent) in {("stove", "kitchen", "bathroom"), ("towel", "bathroom", "kitchen")}
     chances = np.array([candidate.score for candidate in home.identify("sink")])
+    chances /= chances.sum()
     assert bits == pytest.approx(-chances @ np.log2(chances))
     assert home.best_question("sofa") is None
+    assert home.best_question("a sink, but no stove or towel") is None
 
 
 @pytest.mark.parametrize(
@@ -86,6 +89,19 @@ def test_the_scene_selects_the_sense(everyday):
     assert everyday.senses("An otter on the bank")["bank"][0][::4] == ("river bank", "river")
     assert everyday.senses("a loan from the bank")["bank"][0].sense == "financial bank"
     assert everyday.senses("otter") == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "meaning"),
+    [
+        ("baseball bat", "bat", None),
+        ("the grassy bank of the stream", "bank", None),
+        ("the bank of the river", "bank", "river bank"),
+        ("An otter on the bank", "bank", "river bank"),
+    ],
+)
+def test_only_the_context_settles_a_sense(everyday, text, word, meaning):
+    assert [sense.sense for sense in everyday.senses(text)[word] if sense.settled] == ([meaning] if meaning else [])
 
 
 def test_without_context_a_sense_is_as_likely_as_it_is_common(memory):

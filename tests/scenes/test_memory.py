@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 
 import pytest
 from pyoxigraph import RdfFormat, Store, parse, serialize
@@ -17,6 +18,27 @@ def test_two_equal_calls_are_two_sightings(memory):
     memory.learn("kitchen", "sink, frying pan")
     assert memory.summaries() == [("kitchen", (), 2, 2)]
     assert memory.words_of("kitchen")[0] == Link("kitchen", "Sink", 2, 1.0)
+
+
+def test_a_scene_is_one_however_its_name_is_written(memory):
+    for name, words in {"living room": "sofa; lamp", "The Living Room": "rug、lamp", "living_room": "cat"}.items():
+        memory.learn(name, words)
+    assert (memory.count(), memory.summaries()) == (1, [("living room", (), 3, 4)])
+    assert memory.words_of("LIVING ROOM")[0] == Link("living room", "lamp", 2, 1.0)
+    assert (memory.forget("Living Room"), memory.count()) == (3, 0)
+
+
+def test_a_large_dictionary_counts_as_a_plain_tally_does(memory):
+    chance, seen = random.Random(0), Counter()
+    for size in (1500, 20, 700):  # Past a batch; few enough to lie unsorted; enough to be sorted again.
+        for _ in range(size):
+            scene, words = chance.choice("abc"), [f"w{number}" for number in chance.sample(range(900), 8)]
+            memory.learn(scene, words)
+            seen.update((scene, word) for word in words)
+        for link in memory.words_of("a")[::20]:
+            weight = seen["a", link.word] / sum(seen[scene, link.word] for scene in "abc")
+            assert (link.times_seen, link.weight) == (seen["a", link.word], weight)
+            assert {each.scene: each.score for each in memory.identify(link.word, method="wave")}["a"] == weight
 
 
 @pytest.mark.parametrize(

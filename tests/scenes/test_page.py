@@ -14,6 +14,13 @@ def test_the_same_drawing_takes_the_label_that_suits_its_company(everyday):
     assert games.scenes[0].contributions["swing"] > 0
 
 
+def test_a_page_and_its_drawings_may_be_unsure(everyday):
+    supper = everyday.rerank([{"stove": 1.0}, {"kettle": 1.0}, {"fork": 0.5, "rake": 0.5}, {"knife": 0.1}])
+    assert not supper.unsure and [seen.unsure for seen in supper.objects] == [False, False, False, True]
+    assert everyday.rerank([{"priest": 1.0}, {"altar": 1.0}, {"bell": 1.0}]).unsure
+    assert everyday.rerank([{"stove": 0.1}, {"kettle": 0.1}]).to_json()["unsure"]
+
+
 def test_a_clear_drawing_keeps_its_label_in_the_wrong_scene(everyday):
     page = everyday.rerank([{"stove": 1.0}, {"kettle": 1.0}, {"anchor": 0.98, "fork": 0.02}])
     assert (page.scenes[0].scene, page.objects[-1].label) == ("kitchen", "anchor")

@@ -25,6 +25,11 @@ def table(tmp_path):
         CLEAN.replace("\n", "\r"),
         "My rooms\n\n" + CLEAN + ",\n\n",
         "Word,notes,SCENE\ncafé table,,kitchen\nWord,notes,SCENE\nstove,hot,kitchen\nsink,,bathroom",
+        "Scene,Words,,\nkitchen,stove,café table,\nbathroom,sink,,",
+        "scene,words\nkitchen,stove,café table\nbathroom,sink",
+        "Scene,Word 1,Word 2\nkitchen,stove,café table\nbathroom,,sink",
+        ",scene,word,word\n0,kitchen,stove,café table\n1,bathroom,sink,",
+        *(f'scene,words\nkitchen,"stove{mark}café table"\nbathroom,sink' for mark in (", ", ";", "|", "\n", "、")),
         '{"scene": "kitchen", "words": ["stove", "café table"]}\n\n{"scene": "bathroom", "word": "sink"}',
     ],
 )
@@ -32,6 +37,18 @@ def test_a_table_saved_another_way_gives_the_same_sightings(table, text):
     expected = read_table(table(CLEAN))
     assert [sighting.words for sighting in expected] == [("café table", "stove"), ("sink",)]
     assert read_table(table(text)) == expected
+
+
+def test_a_comma_that_belongs_to_an_entry_stays(table):
+    (found,) = read_table(table("scene\tword\tsense\nk\tpan (big, iron)\nk\t1,000 nails\nk\tRome, Italy\tcity"))
+    assert found.words == ("1,000 nails", "Rome, Italy", "pan (big, iron)")
+    assert read_table(table("scene\twords\nk\ta, b/c"), "/")[0].words == ("a, b", "c")
+
+
+@pytest.mark.parametrize("text", ["scene,word,extras,empty\nk,a,b,", '{"scene": "k", "word": "a", "extras": ["b"]}'])
+def test_a_column_that_is_not_read_is_named(table, caplog, text):
+    read_table(table(text))
+    assert "passed over the column(s) 'extras'." in caplog.text
 
 
 def test_a_json_array_is_a_table_too(table):
@@ -77,11 +94,10 @@ def test_slips_in_a_scenes_name_do_not_split_it(table, caplog):
         ('{"room": "k", "word": "a"}', "The columns found are 'room', 'word'. Choose with --scene-column"),
         ("", "The columns found are none"),
         ("scene,word\n", "No row has"),
-        ("scene,word,Word\nk,a,b", "2 word columns"),
-        ("scene,word\nk,a\nk,b,c", "Line 3 has more cells"),
+        ("scene,word,Scene\nk,a,b", "2 scene columns"),
+        ("word,scene\na,k\nb,c,k", "Line 3 has a cell in a column with no name"),
         ('scene,word\nk,"a\nk,b', "Line 2 cannot be read"),
         ("scene,word\nk,a\n,b", "Line 3 has the word 'b' but no scene"),
-        ("scene,word\nk,a|b", r"--separator '\|'"),
         ("scene,word,category\nk,a,home\nk,b,work", "Line 3 puts 'k' in 'work'"),
         ('{"scene": "k", "word": "a"}\n{"scene"', "Line 2 is not a JSON object"),
         ('{"scene": "k", "word": {"a": 1}}', "Line 1 has"),

@@ -5,8 +5,17 @@ import pytest
 
 from wixkb import WixkbError
 from wixkb.scenes.lexicon import Lexicon
+from wixkb.scenes.reading import Reader
 
-TAUGHT = "coffee table,table,coffee,chest of drawers,mouse,children,shelf,leaves,glass,glasses,person,can,café,C++,C"
+TAUGHT = """coffee table,table,coffee,chest of drawers,mouse,children,shelf,leaves,glass,glasses,person,can,café,C++,C,
+    रसोई,🍳,nightstand,bath mat,no parking sign,pinking shears,(throw) pillow,sofa/couch"""
+
+
+def read(typed):
+    lexicon = Lexicon()
+    for word in TAUGHT.split(","):
+        lexicon.add(word.strip())
+    return [list(words) for words in Reader([lexicon]).read(typed)]
 
 
 @pytest.mark.parametrize(
@@ -28,17 +37,37 @@ TAUGHT = "coffee table,table,coffee,chest of drawers,mouse,children,shelf,leaves
         ("a can on the table", ["can", "table"], []),
         ("cafe", ["café"], []),
         ("CAFE\u0301", ["café"], []),
-        ("c++ but not c#", ["c++"], ["c#"]),
+        ("c++ and c#", ["c++"], ["c#"]),
+        ("a night stand and a bathmat", ["nightstand", "bathmat"], []),
+        ("table;shelf、mouse", ["table", "shelf", "mouse"], []),
+        ("pink couches", ["couch"], ["pink"]),
         ("रसोई 🍳", ["रसोई", "🍳"], []),
         ("of the", [], []),
         ("", [], []),
     ],
 )
 def test_words_as_people_type_them(typed, known, unknown):
-    lexicon = Lexicon()
-    for word in [*TAUGHT.split(","), "रसोई", "🍳"]:
-        lexicon.add(word)
-    assert lexicon.read(typed) == (known, unknown)
+    assert read(typed) == [known, unknown, []]
+
+
+@pytest.mark.parametrize(
+    ("typed", "known", "denied"),
+    [
+        ("No table", [], ["table"]),
+        ("There is no coffee table by the shelf", ["shelf"], ["coffee table"]),
+        ("It doesn\u2019t have a table or any shelves, but a mouse", ["mouse"], ["table", "shelf"]),
+        ("without a table, a shelf or a chest of drawers", [], ["table", "shelf", "chest of drawers"]),
+        ("no table, a shelf and a mouse", ["shelf", "mouse"], ["table"]),
+        ("neither mice nor children", [], ["mouse", "children"]),
+        ("No one is at the table", ["table"], []),
+        ("It is not under the table", ["table"], []),
+        ("I saw no can. Coffee was there", ["coffee"], ["can"]),
+        ("a no parking sign", ["no parking sign"], []),
+        (["no table", "shelf"], ["shelf"], ["table"]),
+    ],
+)
+def test_what_is_said_not_to_be_there_does_not_count(typed, known, denied):
+    assert read(typed)[::2] == [known, denied]
 
 
 @pytest.mark.parametrize("typed", [[3], "sink \udcff"])

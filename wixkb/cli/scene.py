@@ -51,7 +51,7 @@ def learn(
     kb: KnowledgeBaseFile,
     files: Annotated[list[Path] | None, typer.Argument(metavar="FILE", help="CSV, TSV or JSON Lines.")] = None,
     everyday: Annotated[bool, typer.Option("--everyday", help="Learn the built-in, model-written scenes.")] = False,
-    separator: Annotated[str | None, typer.Option(help="What stands between words, if a cell lists several.")] = None,
+    separator: Annotated[str | None, typer.Option(help="What alone stands between the words of a cell.")] = None,
     scene_column: Annotated[str | None, _column("the scene")] = None,
     word_column: Annotated[str | None, _column("the word or words")] = None,
     sense_column: Annotated[str | None, _column("the word's sense")] = None,
@@ -108,7 +108,8 @@ def identify(
             print_json(found.to_json())
         elif found:
             _print_scenes(found, method)
-        _report_reading(found.words, found.unknown_words)
+            _report_doubt(found.unsure, found.none_of_these)
+        _report_reading(found.words, found.unknown_words, found.denied_words)
         uncertain = method is Method.default and not complete and found and found[0].score < 0.8
         if uncertain and not as_json and (question := scenes.best_question(words)):
             say(_advice(question))
@@ -132,7 +133,11 @@ def senses(kb: KnowledgeBaseFile, text: Text, as_json: AsJson = False) -> None:
             for sense in weighed
         ]
         print_table(["word", "sense", "in context", "alone", "scene", "gloss"], rows)
-    _report_reading(found.words, found.unknown_words)
+        print()
+        for word, (best, *_) in resolved.items():
+            told = f"Here {word!r} means {best.sense!r}." if best.settled else f"The context leaves {word!r} unsettled."
+            print(printable(told))
+    _report_reading(found.words, found.unknown_words, found.denied_words)
     if found and not resolved:
         say("None of these words has more than one sense in the dictionary.")
 
@@ -203,13 +208,20 @@ def see(
         print_json(page.to_json())
     else:
         rows = [
-            (list(o.box or ()), o.label, f"{o.confidence:.1%}", o.label_alone, f"{o.confidence_alone:.1%}")
+            (
+                list(o.box or ()),
+                f"{o.label} (unsure)" if o.unsure else o.label,
+                f"{o.confidence:.1%}",
+                o.label_alone,
+                f"{o.confidence_alone:.1%}",
+            )
             for o in page.objects
         ]
         print_table(["box", "label", "confidence", "label alone", "confidence"], rows)
         if page.scenes:
             print()
             _print_scenes(page.scenes[:3], Method.default)
+            _report_doubt(page.unsure, None)
     _report_reading(page.scenes, page.unknown_words)
 
 
@@ -279,7 +291,15 @@ def _print_scenes(found: Sequence["Candidate"], method: Method) -> None:
     )
 
 
-def _report_reading(known: Sequence[object], unknown: Sequence[str]) -> None:
+def _report_doubt(unsure: bool, none_of_these: float | None) -> None:
+    if unsure:
+        rest = f" It is {none_of_these:.0%} likely to be none of these." if none_of_these else ""
+        say(f"Unsure: no one scene stands out.{rest}")
+
+
+def _report_reading(known: Sequence[object], unknown: Sequence[str], denied: Sequence[str] = ()) -> None:
+    if denied:
+        say(f"Said not to be there: {', '.join(denied)}.")
     if unknown:
         say(f"Not in the scene dictionary: {', '.join(unknown)}.")
     if not known:

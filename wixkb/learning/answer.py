@@ -12,6 +12,14 @@ Doubt = Literal["stranger", "close call", "photograph"]
 """The input is probably none of the labels; no one label stands out; it is no drawing at all."""
 
 _ALTERNATIVES = 4
+_CLOSE_CALL, _LEAST_CONFIDENCE = 1.1, 0.2
+
+
+def doubts(familiarity: NDArray[np.floating], distributions: NDArray[np.float64]) -> list[Doubt | None]:
+    """Say why each input is unsure, if it is, from a row of probabilities that suppose one label to be right."""
+    second, best = np.sort(np.pad(distributions, ((0, 0), (1, 0))))[:, -2:].T
+    is_close = (best < _CLOSE_CALL * second) | (familiarity * best < _LEAST_CONFIDENCE)
+    return [*np.select([familiarity < 0.5, is_close], ["stranger", "close call"], np.array(None)).tolist()]
 
 
 class Alternative(NamedTuple):

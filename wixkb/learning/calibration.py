@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from wixkb.learning.answer import Answer
+from wixkb.learning.answer import Answer, doubts
 from wixkb.learning.example import Example
 from wixkb.learning.labels import Label
 from wixkb.learning.recognizer import Judgements, Recognizer
@@ -17,7 +17,6 @@ _USUAL_INVERSE_TEMPERATURE = 5.0
 _ONE_SHOT_INVERSE_TEMPERATURE = 6.5
 _FLOOR = 0.1
 _PRIOR_WEIGHT = 3.0
-_CLOSE_CALL, _LEAST_CONFIDENCE = 1.1, 0.2
 
 
 def answers(judgements: Judgements, recognizer: Recognizer, labels: tuple[Label, ...]) -> list[Answer]:
@@ -26,14 +25,13 @@ def answers(judgements: Judgements, recognizer: Recognizer, labels: tuple[Label,
     needed = bars.needed(best, nearest, scores.max(axis=1) / recognizer.library.balance[best])
     familiarity = bars.familiarity(best, nearest, needed) * (nearest > 0)
     distributions = probabilities(scores, recognizer.settings.inverse_temperature)
-    ranked = np.sort(np.pad(distributions, ((0, 0), (1, 0))))
-    confidences = familiarity * ranked[:, -1]
-    is_close = (ranked[:, -1] < _CLOSE_CALL * ranked[:, -2]) | (confidences < _LEAST_CONFIDENCE)
-    doubts = np.select([familiarity < 0.5, is_close], ["stranger", "close call"], np.array(None))
-    columns = (each.tolist() for each in (confidences, doubts, familiarity, np.minimum(nearest, 1), needed))
+    confidences, reasons = (familiarity * distributions.max(axis=1)).tolist(), doubts(familiarity, distributions)
+    columns = (each.tolist() for each in (familiarity, np.minimum(nearest, 1), needed))
     return [
         Answer(labels[number], *fields, labels=labels, distribution=distribution)
-        for number, distribution, *fields in zip(best.tolist(), distributions, *columns, strict=True)
+        for number, distribution, *fields in zip(
+            best.tolist(), distributions, confidences, reasons, *columns, strict=True
+        )
     ]
 
 

@@ -8,8 +8,11 @@ from typing import get_args
 
 import numpy as np
 
-from wixkb.scenes.dictionary import Dictionary, Floats, Integers
-from wixkb.scenes.scoring import Method, score_scenes
+from wixkb.scenes.dictionary import Dictionary, Floats, summed
+from wixkb.scenes.model import SceneModel
+from wixkb.scenes.postings import Integers
+from wixkb.scenes.reading import Reading
+from wixkb.scenes.scoring import Method, weights
 from wixkb.scenes.words import TRIVIAL
 from wixkb.support.errors import WixkbError
 
@@ -74,11 +77,12 @@ def theoretical_recall(scenes: int, vocabulary: int, words_per_scene: float, giv
     return float((1 - shared) ** (scenes - 1))
 
 
-def analyze(dictionary: Dictionary, trials: int, seed: int) -> Analysis:
+def analyze(model: SceneModel, trials: int, seed: int) -> Analysis:
     """Simulate: each trial picks a scene, every one alike, and gives its words in random order.
 
     Recall from s words is measured on the scenes that have so many. Entropy is measured on all, so that it only falls.
     """
+    dictionary = model.dictionary
     if not dictionary.scenes:
         raise WixkbError("There are no scenes to analyse. Teach some with `wixkb scene learn`.")
     if trials < 1 or seed < 0:
@@ -97,7 +101,7 @@ def analyze(dictionary: Dictionary, trials: int, seed: int) -> Analysis:
     entropies = np.append(math.log2(len(rows)), np.mean([_entropies(dictionary, words, sizes) for words in told], 0))
     needed = [_words_to_single_out(dictionary, words) for words in told]
     lengths = range(1, min(_MOST_WORDS, sizes.max()) + 1)
-    recall = [_step(dictionary, draw(given, given), given, sizes, entropies) for given in lengths]
+    recall = [_step(model, draw(given, given), given, sizes, entropies) for given in lengths]
     simple_words = {word for key in keys for word in key.split()}
     compared = random.permutation(len(rows))[:_SCENES_COMPARED]
     bins = np.ceil(WEIGHT_BINS * counts.astype(float) / dictionary.frequencies(terms)).astype(int)
@@ -123,19 +127,22 @@ def analyze(dictionary: Dictionary, trials: int, seed: int) -> Analysis:
     )
 
 
-def _step(dictionary: Dictionary, drawn: Sequence[_Trial], given: int, sizes: Integers, entropies: Floats) -> Step:
-    theory = theoretical_recall(len(sizes), len(dictionary.lexicon.keys), float(sizes.mean()), given)
+def _step(model: SceneModel, drawn: Sequence[_Trial], given: int, sizes: Integers, entropies: Floats) -> Step:
+    theory = theoretical_recall(len(sizes), len(model.dictionary.lexicon.keys), float(sizes.mean()), given)
     default, wave, exact = (
-        sum(_wins(dictionary, scene, words, method) for scene, words in drawn) / len(drawn)
-        for method in get_args(Method)
+        sum(_wins(model, scene, words, method) for scene, words in drawn) / len(drawn) for method in get_args(Method)
     )
     before, after = entropies[given - 1 : given + 1].tolist()
     return Step(given, theory, default, wave, exact, after, before - after)
 
 
-def _wins(dictionary: Dictionary, scene: int, words: list[str], method: Method) -> bool:
-    scenes, scores = score_scenes(dictionary, words, method)
-    return bool(scenes[scores >= scores.max() - 1e-9].tolist() == [scene])
+def _wins(model: SceneModel, scene: int, words: list[str], method: Method) -> bool:
+    if method == "default":
+        evidence = model.evidence(Reading(dict.fromkeys(words, 1.0), {}, {}))
+        scores = np.where(evidence.support > 0, model.log_prior + model.log_ratios(evidence), -np.inf)
+    else:
+        scores = summed((weights(model.dictionary, word, method) for word in words), len(model.log_prior))
+    return bool(np.flatnonzero(scores >= scores.max() - 1e-9).tolist() == [scene])
 
 
 def _holders(dictionary: Dictionary, words: list[str]) -> Iterator[Integers]:

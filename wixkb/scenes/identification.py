@@ -1,14 +1,19 @@
 """Naming the scene that some words come from, and the word to ask about when that is uncertain."""
 
-import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, get_args
 
 import numpy as np
 
-from wixkb.scenes.dictionary import Dictionary, Floats, Integers
-from wixkb.scenes.scoring import Method, probabilities, score_as_complete, score_scenes, weights, winners
+from wixkb.scenes.dictionary import Dictionary, Floats, summed
+from wixkb.scenes.model import Evidence, SceneModel
+from wixkb.scenes.postings import Integers
+from wixkb.scenes.reading import Reader, Reading
+from wixkb.scenes.scoring import Method, probabilities, proposed, score_as_complete, weights, winners
 from wixkb.support.errors import WixkbError
+
+LIKELY = 0.5
+"""Up to this probability, a scene is a guess."""
 
 _METHODS = get_args(Method)
 _SHORTLIST = 30
@@ -31,13 +36,20 @@ class Candidate(NamedTuple):
 class Identification(list[Candidate]):
     """The scenes, best first; empty if no word is known. It also says how the words were read."""
 
-    def __init__(self, candidates: Iterable[Candidate], words: list[str], unknown_words: list[str]) -> None:
+    __slots__ = ("denied_words", "none_of_these", "unknown_words", "unsure", "words")
+
+    def __init__(self, candidates: list[Candidate], reading: Reading, unsure: bool, rest: float | None) -> None:
         super().__init__(candidates)
-        self.words = words
-        self.unknown_words = unknown_words
+        self.words = [*candidates[0].contributions] if candidates else []
+        self.unknown_words, self.denied_words = [*reading.unknown], [*reading.denied]
+        self.unsure = unsure
+        """The best scene is no likelier than not or, in WAVE and EXACT, is tied."""
+        self.none_of_these = rest
+        """The probability of a scene that the words do not suggest, taught or not. WAVE and EXACT give None."""
 
     def to_json(self) -> dict[str, object]:
-        return {"scenes": [one._asdict() for one in self], "words": self.words, "unknown_words": self.unknown_words}
+        fields = ("unsure", "none_of_these", "words", "unknown_words", "denied_words")
+        return {"scenes": [one._asdict() for one in self]} | {name: getattr(self, name) for name in fields}
 
 
 class Question(NamedTuple):
@@ -50,7 +62,7 @@ class Question(NamedTuple):
 
 
 def identify(
-    dictionary: Dictionary, text: str | Iterable[str], method: Method, complete: bool, limit: int | None
+    model: SceneModel, text: str | Iterable[str], method: Method, complete: bool, limit: int | None
 ) -> Identification:
     """Let the words propose scenes (expectation) and, by default, rank those by likelihood (evaluation)."""
     if method not in _METHODS:
@@ -59,48 +71,85 @@ def identify(
         raise WixkbError(f"The method {method!r} takes no account of absent words. Use the default with `complete`.")
     if limit is not None and limit < 1:
         raise WixkbError(f"The number of scenes must be at least 1, not {limit}.")
-    keys, unknown = dictionary.lexicon.read(text)
-    if not keys:
-        return Identification([], [], unknown)
-    scenes, scores = score_scenes(dictionary, keys, method)
+    if method != "default":
+        return _by_activation(model.dictionary, text, method, limit)
+    reading = model.reader.read(text)
+    if not reading.known:
+        return Identification([], reading, True, 1.0)
+    evidence = model.evidence(reading)
+    scenes = proposed(model.dictionary, evidence.support)
+    scores = model.probabilities(evidence)[scenes]
     if complete:
-        scenes = scenes[np.sort(winners(scores, _SHORTLIST))]
-        scores = score_as_complete(dictionary, keys, scenes)
-    if method == "default":
-        scores = probabilities(scores)
+        scenes, scores = _as_complete(model, evidence, scenes, scores)
     best = winners(scores, limit)
-    scenes = scenes[best]
-    words = [dictionary.lexicon.spelling(key) for key in keys]
-    contributions = _contributions(dictionary, keys, scenes, method)
-    return Identification(candidates(dictionary, scenes, scores[best], words, contributions), words, unknown)
+    shown = scenes[best]
+    found = candidates(model.dictionary, shown, scores[best], model.contributions(evidence, shown))
+    return Identification(found, reading, found[0].score <= LIKELY, max(1 - float(scores.sum()), 0))
+
+
+def _by_activation(
+    dictionary: Dictionary, text: str | Iterable[str], method: Method, limit: int | None
+) -> Identification:
+    """The paper knows no names of scenes, and no kinds."""
+    reading = Reader([dictionary.lexicon]).read(text)
+    if not reading.known:
+        return Identification([], reading, True, None)
+    columns = [weights(dictionary, key, method) for key in reading.known]
+    activations, words = summed(columns, len(dictionary.scenes)), [*map(dictionary.lexicon.spelling, reading.known)]
+    scenes = proposed(dictionary, activations)
+    best = scenes[winners(activations[scenes], limit)]
+    table = np.array([each.at(best) for each in columns]).T
+    found = candidates(dictionary, best, activations[best], by_word(words, table))
+    return Identification(found, reading, np.isclose(activations, found[0].score).sum().item() > 1, None)
+
+
+def _as_complete(model: SceneModel, evidence: Evidence, scenes: Integers, scores: Floats) -> tuple[Integers, Floats]:
+    """Share the scenes' probability out again among the best few, by their other words too."""
+    keys = [key for key in evidence.weights if model.dictionary.lexicon.has(key)]
+    if not keys:
+        return scenes, scores
+    best = scenes[np.sort(winners(scores, _SHORTLIST))]
+    log_odds = score_as_complete(model.dictionary, keys, best)
+    for key, weight in evidence.weights.items():  # Names and kinds are in no sighting, and count as they did.
+        column = model.cue(key).named if key in keys else model.support(key, evidence.straying)
+        log_odds += weight * column.at(best)
+    return best, scores.sum() * probabilities(log_odds)
 
 
 def candidates(
-    dictionary: Dictionary, scenes: Integers, scores: Floats, words: Sequence[str], contributions: Floats
+    dictionary: Dictionary, scenes: Integers, scores: Floats, contributions: list[dict[str, float]]
 ) -> list[Candidate]:
-    """Name the scenes. `contributions` has a row for each of them and a column for each word."""
     named = map(dictionary.scenes.__getitem__, scenes.tolist())
     return [
-        Candidate(scene.name, score, dict(zip(words, row, strict=True)), tuple(scene.categories))
-        for scene, score, row in zip(named, scores.tolist(), contributions.tolist(), strict=True)
+        Candidate(scene.name, score, parts, tuple(scene.categories))
+        for scene, score, parts in zip(named, scores.tolist(), contributions, strict=True)
     ]
 
 
-def best_question(dictionary: Dictionary, text: str | Iterable[str]) -> Question | None:
+def by_word(words: Sequence[str], table: Floats) -> list[dict[str, float]]:
+    """Name the columns of each row."""
+    return [dict(zip(words, row, strict=True)) for row in table.tolist()]
+
+
+def best_question(model: SceneModel, text: str | Iterable[str]) -> Question | None:
     """Return the word whose presence or absence says most about the scene, of those that could change the winner."""
-    keys, _ = dictionary.lexicon.read(text)
-    if not keys:
+    dictionary, reading = model.dictionary, model.reader.read(text)
+    if not reading.known:
         return None
-    scenes, scores = score_scenes(dictionary, keys, "default")
+    evidence = model.evidence(reading)
+    scenes = proposed(dictionary, evidence.support)
+    scores = model.probabilities(evidence)[scenes]
     best = winners(scores, _SHORTLIST)
-    scenes, belief = scenes[best], probabilities(scores[best])
+    scenes, belief = scenes[best], scores[best] / scores[best].sum()
     rows = [dictionary.terms_of(scene) for scene in scenes]
     terms = np.unique(np.concatenate([own for own, _ in rows]))
     chances = np.zeros((len(scenes), len(terms)))
     for row, scene, (own, times) in zip(chances, scenes, rows, strict=True):
         row[np.searchsorted(terms, own)] = times / dictionary.sighting_counts[scene]
     bits = _entropy(belief @ chances) - belief @ _entropy(chances)
-    bits[np.isin(terms, [term for key in keys for term in dictionary.lexicon.meant_by(key)])] = 0
+    bits[
+        np.isin(terms, [term for key in reading.known | reading.denied for term in dictionary.lexicon.meant_by(key)])
+    ] = 0
     present, absent = (scenes[(belief[:, None] * chance).argmax(axis=0)] for chance in (chances, 1 - chances))
     bits[present == absent] = 0
     choice = int(bits.argmax())
@@ -108,11 +157,6 @@ def best_question(dictionary: Dictionary, text: str | Iterable[str]) -> Question
         return None
     word = dictionary.lexicon.spellings[terms[choice]]
     return Question(word, float(bits[choice]), *(dictionary.scenes[best[choice]].name for best in (present, absent)))
-
-
-def _contributions(dictionary: Dictionary, keys: Sequence[str], scenes: Integers, method: Method) -> Floats:
-    table = np.array([weights(dictionary, key, method).at(scenes) for key in keys])
-    return ((table - dictionary.log_dilution[scenes]) / math.log(2) if method == "default" else table).T
 
 
 def _entropy(chance: Floats) -> Floats:

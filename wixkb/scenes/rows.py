@@ -3,11 +3,16 @@
 import csv
 import io
 import json
+import logging
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from functools import lru_cache
+from itertools import islice, zip_longest
 from pathlib import Path
 
 from wixkb.support.errors import WixkbError
+
+_log = logging.getLogger("wixkb")
 
 ROLES = ("scene", "word", "sense", "gloss", "example", "category")
 _USUAL_NAMES = {role: (role, "categories" if role == "category" else f"{role}s") for role in ROLES}
@@ -15,7 +20,10 @@ _DELIMITERS = "\t,;|"
 _ROWS_ABOVE_A_HEADER = 20
 
 Row = tuple[int, dict[str, object]]
-"""A line number, and the row's cells by role."""
+"""A line number, and the row's cells by role. Its `word` is a list of cells, each of which may be a JSON array."""
+
+_Record = tuple[int, tuple[str, ...], Sequence[object]]
+"""A line number, the names of its cells, and the cells."""
 
 
 def read_rows(path: Path, named: dict[str, str]) -> list[Row]:
@@ -25,48 +33,75 @@ def read_rows(path: Path, named: dict[str, str]) -> list[Row]:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise WixkbError(f"Line {line} has a NUL character. Save the table as UTF-8 text.")
     if text.lstrip().startswith("{") or path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
-        return _json_rows(text, named)
-    return list(_delimited_rows(text, named))
+        records = _json_records(text, named)
+    else:
+        records = _delimited_records(text, named)
+    rows, unused = [], set()
+    for number, header, cells in records:
+        row: dict[str, object] = {}
+        words: list[object] = []
+        for name, role, cell in zip_longest(header, _roles(header, tuple(named.items())), cells):
+            if role == "word":
+                words.append(cell)
+            elif role:
+                row[role] = cell
+            elif cell is not None and str(cell).strip():
+                unused.add(name)
+        rows.append((number, row | {"word": words}))
+    if unused:
+        _log.warning("%s: passed over the column(s) %s.", path, _listed(sorted(unused)))
+    return rows
 
 
-def _places(header: Sequence[str], named: dict[str, str]) -> dict[str, int]:
-    """Return where in a header each role's column is, whatever its case. Named columns come before usual names."""
-    names = [name.strip().casefold() for name in header]
-    taken = {name.strip().casefold() for name in named.values()}
-    places = {}
+@lru_cache(64)
+def _roles(header: tuple[str, ...], named: tuple[tuple[str, str], ...]) -> list[str]:
+    """Return each column's role or "", whatever its case. Words may run on, in numbered columns or unnamed ones.
+
+    >>> _roles(("Room", "Word 1", "word2", "", "notes", ""), (("scene", "room"),))
+    ['scene', 'word', 'word', 'word', '', '']
+    """
+    wanted = {name: role for role in ROLES if role not in dict(named) for name in _USUAL_NAMES[role]}
+    wanted |= {name.strip().casefold(): role for role, name in named}
+    roles: list[str] = []
+    for name in (each.strip().casefold() for each in header):
+        stem = re.sub(r"[ _.#-]{0,2}\d{1,6}$", "", name)
+        runs_on = wanted.get(stem) == "word" if name else roles[-1:] == ["word"]
+        roles.append(wanted.get(name, "word" if runs_on else ""))
     for role in ROLES:
-        wanted = (
-            [named[role].strip().casefold()] if role in named else [n for n in _USUAL_NAMES[role] if n not in taken]
-        )
-        found = [place for place, name in enumerate(names) if name in wanted]
-        if len(found) > 1:
-            raise WixkbError(f"There are {len(found)} {role} columns. Rename all but one.")
-        if found:
-            places[role] = found[0]
-    return places
+        if role != "word" and roles.count(role) > 1:
+            raise WixkbError(f"There are {roles.count(role)} {role} columns. Rename all but one.")
+    return roles
 
 
-def _missing(roles: Iterable[str], named: dict[str, str]) -> list[str]:
-    present = set(roles)
+def _missing(header: Iterable[str], named: dict[str, str]) -> list[str]:
+    present = _roles(tuple(header), tuple(named.items()))
     return [role for role in dict.fromkeys(("scene", "word", *named)) if role not in present]
 
 
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(repr(name.strip()[:40]) for name in islice(filter(str.strip, names), 30)) or "none"
+
+
 def _no_columns(header: Iterable[str], missing: list[str], named: dict[str, str]) -> WixkbError:
-    found = ", ".join(repr(name.strip()[:40]) for name in islice(filter(str.strip, header), 30)) or "none"
     wanted = " or ".join(repr(named.get(role, role)) for role in missing)
     options = " and ".join(f"--{role}-column" for role in missing)
-    return WixkbError(f"There is no column {wanted}. The columns found are {found}. Choose with {options}.")
+    return WixkbError(f"There is no column {wanted}. The columns found are {_listed(header)}. Choose with {options}.")
 
 
-def _delimited_rows(text: str, named: dict[str, str]) -> Iterator[Row]:
+def _delimited_records(text: str, named: dict[str, str]) -> Iterator[_Record]:
     delimiter, skipped, header = _find_header(text, named)
-    places = _places(header, named)
     body = text.split("\n", skipped)[skipped:]
     for number, cells in _records("".join(body), delimiter, skipped):
-        if any(map(str.strip, cells[len(header) :])):
-            raise WixkbError(f"Line {number} has more cells than the header. Quote any cell with {delimiter!r} in it.")
+        names = (*header, *[""] * (len(cells) - len(header)))
+        columns = zip(names, _roles(names, tuple(named.items())), cells, strict=False)
+        # A first column with no name is the row number that data frames are saved with.
+        if any(cell.strip() and not (name.strip() or role) for name, role, cell in islice(columns, 1, None)):
+            raise WixkbError(
+                f"Line {number} has a cell in a column with no name. "
+                f"Name the column, or quote any cell with {delimiter!r} in it."
+            )
         if cells != header:
-            yield number, {role: cells[place] for role, place in places.items() if place < len(cells)}
+            yield number, (names[0].strip() or "(unnamed)", *names[1:]), cells
 
 
 def _find_header(text: str, named: dict[str, str]) -> tuple[str, int, list[str]]:
@@ -78,11 +113,11 @@ def _find_header(text: str, named: dict[str, str]) -> tuple[str, int, list[str]]
         for delimiter in _DELIMITERS
     ]
     for reading in readings:
-        if not _missing(_places(reading[2], named), named):
+        if not _missing(reading[2], named):
             return reading
     first = min((number for _, number, cells in readings if sum(map(bool, cells)) > 1), default=1)
     header = max((cells for _, number, cells in readings if number == first), key=len)
-    raise _no_columns(header, _missing(_places(header, named), named), named)
+    raise _no_columns(header, _missing(header, named), named)
 
 
 def _records(text: str, delimiter: str, lines_above: int) -> list[tuple[int, list[str]]]:
@@ -106,21 +141,17 @@ def _parse(text: str) -> object:
         return None
 
 
-def _json_rows(text: str, named: dict[str, str]) -> list[Row]:
+def _json_records(text: str, named: dict[str, str]) -> Iterator[_Record]:
     """Read an object from each line or, counting its items as lines, from one array."""
     keys: dict[str, None] = {}
-    roles: set[str] = set()
-    rows = []
+    missing = _missing((), named)
     whole = _parse(text) if text.lstrip().startswith("[") else None
     lines = ((number, _parse(line)) for number, line in enumerate(text.split("\n"), 1) if line.strip())
     for number, record in enumerate(whole, 1) if isinstance(whole, list) else lines:
         if not isinstance(record, dict):
             raise WixkbError(f"Line {number} is not a JSON object. Write one whole object on each line.")
-        values = list(record.values())
-        row = {role: values[place] for role, place in _places(list(record), named).items()}
         keys.update(dict.fromkeys(record))
-        roles.update(row)
-        rows.append((number, row))
-    if missing := _missing(roles, named):
+        missing = [role for role in missing if role in _missing(record, named)]
+        yield number, tuple(record), list(record.values())
+    if missing:
         raise _no_columns(keys, missing, named)
-    return rows

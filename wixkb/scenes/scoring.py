@@ -1,47 +1,29 @@
-"""How well each scene fits some words: the 1994 paper's two sums, and the likelihoods that evaluate their proposals."""
+"""The 1994 paper's two sums, and the judging of scenes by all of their words."""
 
 from collections.abc import Sequence
-from typing import Literal, cast
+from typing import Literal
 
 import numpy as np
 
-from wixkb.scenes.dictionary import Column, Dictionary, Floats, Integers
+from wixkb.scenes.dictionary import Column, Dictionary, Floats
+from wixkb.scenes.postings import Integers
 
 Method = Literal["default", "wave", "exact"]
 
 # Fitted to ADE20K's training images, each tenth held out in turn.
-_CORRELATION = 0.04
 _PRIOR, _PRESENCE, _ABSENCE, _RESEMBLANCE = 0.88, 0.33, 0.37, 0.81
 _SHARPNESS = 10.0
 
 
 def weights(dictionary: Dictionary, key: str, method: Method) -> Column:
-    """Return what a word adds to each scene: P(scene | word) in WAVE, 1 in EXACT, its support by default."""
-    if method == "default":
-        return dictionary.support(key)
+    """Return what a word adds to each scene's activation: P(scene | word) in WAVE, and 1 in EXACT."""
     scenes, counts = dictionary.counts(key)
     return Column(scenes, counts / counts.sum() if method == "wave" else np.ones(len(scenes)))
 
 
-def activation(dictionary: Dictionary, keys: Sequence[str], method: Method) -> Floats:
-    """Return every scene's sum of the words' weights. Whatever the method, it is 0 where none of them occurs."""
-    scenes, values = zip(*(weights(dictionary, key, method) for key in keys), strict=True)
-    return cast(Floats, np.bincount(np.concatenate(scenes), np.concatenate(values), len(dictionary.scenes)))
-
-
-def score_scenes(dictionary: Dictionary, keys: Sequence[str], method: Method) -> tuple[Integers, Floats]:
-    """Return the scenes that the words activate, by name, with their activations or, by default, their log odds."""
-    scores = activation(dictionary, keys, method)
-    proposed = dictionary.alphabetical[scores[dictionary.alphabetical] > 0]
-    if method == "default":
-        scores += dictionary.log_prior - len(keys) * dictionary.log_dilution
-        scores *= independence(len(keys))
-    return proposed, scores[proposed]
-
-
-def independence(words: int) -> float:
-    """Return what each word's evidence is worth, given that the words of one scene partly repeat each other."""
-    return 1 / (1 + _CORRELATION * (words - 1))
+def proposed(dictionary: Dictionary, activations: Floats) -> Integers:
+    """Return the scenes that are active at all, by name."""
+    return dictionary.alphabetical[activations[dictionary.alphabetical] > 0]
 
 
 def score_as_complete(dictionary: Dictionary, keys: Sequence[str], scenes: Integers) -> Floats:
@@ -51,7 +33,7 @@ def score_as_complete(dictionary: Dictionary, keys: Sequence[str], scenes: Integ
     words resemble whole sightings of it, which tells a scene's variants from a blend of them.
     """
     seen = dictionary.sighting_counts[scenes]
-    total = dictionary.sighting_counts.sum()
+    total, words = dictionary.sighting_counts.sum(), dictionary.word_counts.sum()
     columns = [dictionary.counts(key) for key in keys]
     rates = np.array([column.values.sum() for column in columns]) / (total + 1)
     counts = np.array([column.at(scenes) for column in columns])
@@ -65,7 +47,7 @@ def score_as_complete(dictionary: Dictionary, keys: Sequence[str], scenes: Integ
         terms, times = dictionary.terms_of(scene)
         missing = ~is_given[terms]
         missing_rates = dictionary.frequencies(terms[missing]) / (total + 1)
-        never_seen_here = dictionary.word_count / (total + 1) - rates.sum() - missing_rates.sum()
+        never_seen_here = words / (total + 1) - rates.sum() - missing_rates.sum()
         chances = (times[missing] + missing_rates) / (seen[place] + 1)
         absence[place] = np.log1p(-chances).sum() - never_seen_here / (seen[place] + 1)
 

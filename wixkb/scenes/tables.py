@@ -9,9 +9,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import cast
 
 from wixkb.scenes.rows import ROLES, Row, read_rows
 from wixkb.scenes.sighting import Mention, Sighting, make_sighting
+from wixkb.scenes.words import fold_name, listed_words
 from wixkb.support.errors import WixkbError
 
 _log = logging.getLogger("wixkb")
@@ -47,13 +49,12 @@ def read_table(path: str | os.PathLike[str], separator: str | None = None, **col
 
 
 def _unify_spellings(rows: list[Row], role: str, path: str | os.PathLike[str]) -> None:
-    """Give names that differ only in case, spacing, Unicode form or a final full stop their commonest spelling."""
+    """Give names that are one name, written in different ways, their commonest spelling."""
     spellings = Counter(_text(row.get(role), line) for line, row in rows)
     commonest: dict[str, str] = {}
     meant = {}
     for spelling, _ in spellings.most_common():
-        folded = " ".join(unicodedata.normalize("NFKC", spelling).casefold().split())
-        meant[spelling] = commonest.setdefault(folded.removesuffix(".") or folded, spelling)
+        meant[spelling] = commonest.setdefault(fold_name(spelling), spelling)
     if slips := [spelling for spelling in meant if meant[spelling] != spelling]:
         message = "%s: took %d spelling(s) of a %s for a commoner one, such as %r for %r."
         _log.warning(message, path, len(slips), role, slips[0], meant[slips[0]])
@@ -71,17 +72,16 @@ class _Draft:
     senses: list[Mention] = field(default_factory=list)
 
 
-def _sightings(rows: Iterable[Row], separator: str | None, path: str | os.PathLike[str]) -> list[Sighting]:
+def _sightings(rows: list[Row], separator: str | None, path: str | os.PathLike[str]) -> list[Sighting]:
     drafts: dict[tuple[object, ...], _Draft] = {}
     repeats: Counter[tuple[str, ...]] = Counter()
     wordless = []
-    for line, row in rows:
-        cell = row.pop("word", None)
+    listed = [_words(row, separator, line) for line, row in rows]
+    are_lists = separator is not None or 2 * sum(len(words) > 1 for words in listed) > sum(map(bool, listed))
+    for (line, row), words in zip(rows, listed, strict=True):
         scene, sense, gloss, example, category = (
             _text(row.get(role), line) for role in ("scene", "sense", "gloss", "example", "category")
         )
-        items = [_text(item, line) for item in (cell if isinstance(cell, list) else [cell])]
-        words = [word for item in items for word in (item.split(separator) if separator else [item]) if word.strip()]
         if not words:
             wordless += [line] if scene else []
             continue
@@ -89,11 +89,11 @@ def _sightings(rows: Iterable[Row], separator: str | None, path: str | os.PathLi
             raise WixkbError(f"Line {line} has the word {words[0]!r} but no scene. Name the scene on every row.")
         example = unicodedata.normalize("NFKC", example)
         key: tuple[object, ...] = (scene, example)
-        if not example and (separator or isinstance(cell, list)):
+        if not example and (are_lists or any(isinstance(cell, list) for cell in _cells(row))):
             key = (line,)
         elif not example:
-            repeats[scene, words[0], sense or gloss] += 1
-            key = (scene, repeats[scene, words[0], sense or gloss])
+            repeats[scene, sense or gloss, *words] += 1
+            key = (scene, repeats[scene, sense or gloss, *words])
         draft = drafts.get(key) or drafts.setdefault(key, _Draft(scene, example, line))
         if category and draft.category not in ("", category):
             raise WixkbError(
@@ -105,8 +105,6 @@ def _sightings(rows: Iterable[Row], separator: str | None, path: str | os.PathLi
             draft.senses += [Mention(word, sense or gloss, gloss) for word in words]
     if not drafts:
         raise WixkbError("No row has both a scene and a word. Add some below the header.")
-    if separator is None:
-        _refuse_unsplit_lists([word for draft in drafts.values() for word in draft.words])
     if wordless:
         _log.warning("%s: passed over %d row(s) with no word, the first on line %d.", path, len(wordless), wordless[0])
     return list(_finish(drafts.values()))
@@ -120,11 +118,18 @@ def _text(cell: object, line: int) -> str:
     return cell.strip()
 
 
-def _refuse_unsplit_lists(words: list[str]) -> None:
-    for mark in "|;,":
-        lists = [word for word in words if mark in word]
-        if 2 * len(lists) > len(words):
-            raise WixkbError(f"Cells such as {lists[0][:40]!r} look like lists of words. Give --separator '{mark}'.")
+def _cells(row: dict[str, object]) -> list[object]:
+    return cast(list[object], row["word"])
+
+
+def _words(row: dict[str, object], separator: str | None, line: int) -> list[str]:
+    """Return a row's words. Without a separator, an item of a JSON array is one word, as is a cell with a sense."""
+    words = []
+    for cell in _cells(row):
+        is_whole = isinstance(cell, list) or _text(row.get("sense"), line) or _text(row.get("gloss"), line)
+        for text in (_text(item, line) for item in (cell if isinstance(cell, list) else [cell])):
+            words += text.split(separator) if separator else [text] if is_whole else listed_words(text)
+    return [word for word in words if word.strip()]
 
 
 def _finish(drafts: Iterable[_Draft]) -> Iterator[Sighting]:

@@ -5,23 +5,177 @@ import unicodedata
 
 from wixkb.support.errors import WixkbError
 
+COMMA = ","
 ARTICLES = frozenset({"a", "an", "the"})
 DETERMINERS = ARTICLES | {"my", "your", "his", "her", "our", "their", "some"}
+NEGATIONS = frozenset(
+    [
+        "no",
+        "not",
+        "never",
+        "neither",
+        "without",
+        "lacks",
+        "lacking",
+        "isn't",
+        "aren't",
+        "wasn't",
+        "weren't",
+        "hasn't",
+        "haven't",
+        "doesn't",
+        "don't",
+        "didn't",
+        "can't",
+        "cannot",
+        "isnt",
+        "arent",
+        "doesnt",
+        "dont",
+    ]
+)
 
 # Trivial in "I can see", but not in "a can of beans".
 SOMETIMES_TRIVIAL = frozenset({"back", "being", "can", "down", "may", "might", "mine", "must", "saw", "well", "will"})
 _ALWAYS_TRIVIAL = """
-    about above across after again against all along also am among and another any are aren't around as at be because
-    been before behind below beside between both but by can't could did didn't do does doesn't don't during each every
-    few for from had has hasn't have he here him how i i'd i'll i'm i've if in inside into is isn't it its just many me
-    more most much near next no not now of off on one only onto or other out outside over s see seen several she should
-    so such than that them then there these they they're this those through to too towards two under until up upon us
-    very was wasn't we we're we've were what when where which while who whose why with without won't would you you're
+    about above across after again against all along also am among and another any are around as at be because been
+    before behind below beside between both but by could did do does during each every few for from had has have he here
+    him how i i'd i'll i'm i've if in inside into is it its just many me more most much near next nor now of off on one
+    only onto or other out outside over s see seen several she should so such than that them then there these they
+    they're this those through to too towards two under until up upon us very was we we're we've were what when where
+    which while who whose why with won't would you you're
 """
-TRIVIAL = DETERMINERS | SOMETIMES_TRIVIAL | frozenset(_ALWAYS_TRIVIAL.split())
+TRIVIAL = DETERMINERS | NEGATIONS | SOMETIMES_TRIVIAL | frozenset(_ALWAYS_TRIVIAL.split())
 
-# A compound does not reach across these. A full stop ends one only after a word too long to be "St." or "Mrs.".
-_CLAUSE_END = re.compile(r"[,;:!?|()\[\]{}\n\r\t\u2014\u3001\u3002]|(?<=\w{4})\.\s")
+_DESCRIBING = frozenset(
+    [
+        "red",
+        "orange",
+        "yellow",
+        "green",
+        "blue",
+        "purple",
+        "pink",
+        "brown",
+        "beige",
+        "tan",
+        "cream",
+        "black",
+        "white",
+        "gray",
+        "grey",
+        "gold",
+        "golden",
+        "silver",
+        "color",
+        "colour",
+        "colored",
+        "coloured",
+        "light",
+        "dark",
+        "bright",
+        "pale",
+        "large",
+        "small",
+        "big",
+        "little",
+        "long",
+        "short",
+        "tall",
+        "high",
+        "low",
+        "wide",
+        "narrow",
+        "old",
+        "new",
+        "open",
+        "closed",
+        "clean",
+        "dirty",
+        "round",
+        "square",
+        "circular",
+        "rectangular",
+        "oval",
+        "flat",
+        "solid",
+        "plain",
+        "striped",
+        "floral",
+        "patterned",
+        "wood",
+        "wooden",
+        "metal",
+        "glass",
+        "plastic",
+        "leather",
+        "stone",
+        "brick",
+        "marble",
+        "steel",
+        "stainless",
+        "fabric",
+        "left",
+        "right",
+        "top",
+        "bottom",
+        "front",
+        "back",
+        "side",
+        "middle",
+        "center",
+        "centre",
+        "corner",
+        "edge",
+        "end",
+        "far",
+        "foreground",
+        "background",
+        "picture",
+        "image",
+        "photo",
+        "photograph",
+        "view",
+        "scene",
+        "area",
+        "room",
+        "place",
+        "space",
+        "three",
+        "four",
+        "five",
+        "six",
+        "seven",
+        "eight",
+        "nine",
+        "ten",
+        "appear",
+        "look",
+        "seem",
+        "show",
+        "made",
+        "make",
+        "sit",
+        "stand",
+        "hang",
+        "cover",
+        "set",
+        "hold",
+        "paint",
+        "contain",
+        "consist",
+        "visible",
+        "like",
+    ]
+)
+"""What is said of the things in any scene. In a sentence it says little, even if a dictionary has a page of it."""
+
+# A compound does not reach across these, unless the full stop is that of an initial, "St." or the like.
+_CLAUSE_END = re.compile(
+    r"[;:!?|()\[\]{}\n\r\t\u2014\u3002]|(?<!\b\w)(?<!\b(?:st|mr|ms|dr|mt))(?<!\bmrs)\.(?!\S)", re.IGNORECASE
+)
+_COMMA = re.compile("[,\u3001]")
+_LIST_ITEM = re.compile(r"(?:\([^()\n]*\)|(?<=\d),(?=\d{3})|[^,;|\n\r\t\u3001\uff0c\uff1b\u060c\u2022])+")
 # Everything else is part of a word, so that "C++", emoji and the vowel signs of Indic scripts survive.
 _SIMPLE_WORD = re.compile(r"""[^\s,;:!?|()\[\]{}<>./\\_"*`&=\-\u2010-\u2015\u201c-\u201e\u00ab\u00bb\u3001\u3002]+""")
 _APOSTROPHES_AND_INVISIBLES = str.maketrans("\u2018\u2019", "''", "\u00ad\u200b\ufeff")
@@ -37,12 +191,24 @@ def require_text(value: object) -> None:
 
 
 def clauses(text: str) -> list[list[str]]:
-    """Return the simple words of each stretch of `text` that a compound could span.
+    """Return the simple words and commas of each stretch of `text` that a denial could span.
 
-    >>> clauses("Coffee, table. St. Peter's ice-cream")
-    [['coffee'], ['table'], ['st', 'peter', 'ice', 'cream']]
+    >>> clauses("Coffee, tea. St. Peter's ice-cream")
+    [['coffee', ',', 'tea'], ['st', 'peter', 'ice', 'cream']]
     """
-    return [simple_words(clause) for clause in _CLAUSE_END.split(text)]
+    return [
+        [word for item in _COMMA.split(clause) for word in (COMMA, *simple_words(item))][1:]
+        for clause in _CLAUSE_END.split(unicodedata.normalize("NFKC", text))
+    ]
+
+
+def listed_words(text: str) -> list[str]:
+    """Split a list of words at whatever marks people put between them, except in brackets.
+
+    >>> listed_words("lion, zebra; cage (big, iron)")
+    ['lion', ' zebra', ' cage (big, iron)']
+    """
+    return _LIST_ITEM.findall(text)
 
 
 def simple_words(text: str) -> list[str]:
@@ -59,10 +225,31 @@ def key_of(spelling: str) -> str:
     >>> key_of("The Coffee_Table"), key_of("A"), key_of("?")
     ('coffee table', 'a', '?')
     """
+    if spelling.isascii() and spelling.isalnum() and spelling.islower():
+        return spelling  # The same object, which spares a large dictionary a copy of each word.
     words = simple_words(spelling)
     if len(words) > 1 and words[0] in ARTICLES:
         del words[0]
     return " ".join(words) or spelling.strip()
+
+
+def is_describing(word: str) -> bool:
+    """Say whether this is a colour, a size, a material, a place in a picture or the like.
+
+    >>> [is_describing(word) for word in ("hanging", "sitting", "colours", "stove")]
+    [True, True, True, False]
+    """
+    return any(word.removesuffix(ending) in _DESCRIBING for ending in ("", "s", "ed", "ing", "ting"))
+
+
+def fold_name(name: str) -> str:
+    """Return what all the ways to write one scene's name have in common. Its punctuation counts, unlike a word's.
+
+    >>> {fold_name(name) for name in ("The Living  Room.", "living_room")}
+    {'living room'}
+    """
+    folded = " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
+    return folded.removesuffix(".").removeprefix("the ") or name
 
 
 def other_numbers(word: str) -> list[str]:

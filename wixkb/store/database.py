@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from wixkb.store.migrations import APPLICATION_ID, create_tables, format_version, migrate
 from wixkb.support.errors import WixkbError
@@ -77,11 +78,17 @@ class Database:
             finally:
                 self._is_writing = False
 
+    def row(self, query: str) -> tuple[Any, ...]:
+        """Return a query's first row. One statement needs no transaction, which takes several times as long."""
+        with self.turn, self._explaining_failures():
+            if not self._connection.in_transaction:
+                self._follow_file(to_write=False)
+            return tuple(self._patiently(self._connection, query).fetchall()[0])
+
     @property
     def revision(self) -> str:
         """A token that changes with every write, by any process; a key for caches."""
-        with self.reading() as connection:
-            return str(connection.execute("SELECT revision FROM state").fetchone()[0])
+        return str(self.row("SELECT revision FROM state")[0])
 
     def copy(self) -> "Database":
         """Return the present state as a knowledge base in memory, which can be read at leisure."""

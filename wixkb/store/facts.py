@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Callable, Iterable
 
 from wixkb.cases.rdf.nodes import Node
-from wixkb.cases.stated_facts import Fact
+from wixkb.cases.stated_facts import Fact, as_triple
 from wixkb.store.checksums import checksum, sealed, whole_rows
 
 
@@ -41,6 +41,13 @@ def by_microtheory(connection: sqlite3.Connection) -> dict[Node, list[Fact]]:
     for microtheory, fact in whole_rows(rows, "fact"):
         facts.setdefault(microtheory, []).append(fact)
     return facts
+
+
+def pairs_of(connection: sqlite3.Connection, predicate: Node) -> list[tuple[Node, Node]]:
+    """Return the subject and value of each triple with this predicate, in any microtheory."""
+    rows = connection.execute("SELECT microtheory, fact, checksum FROM facts WHERE instr(fact, ?)", (predicate,))
+    triples = filter(None, (as_triple(fact) for _, fact in whole_rows(rows, "fact")))
+    return [(subject, value) for subject, own, value in triples if own == predicate]
 
 
 def microtheories(connection: sqlite3.Connection) -> list[Node]:

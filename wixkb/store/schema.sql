@@ -53,6 +53,17 @@ CREATE TABLE facts (  -- what was imported or added, other than examples and sig
     UNIQUE (microtheory, fact)
 );
 
+CREATE TABLE hierarchy_state (
+    era TEXT NOT NULL  -- '' until a fact mentions genls or a label, and then a fresh token whenever one changes
+);
+INSERT INTO hierarchy_state VALUES ('');
+CREATE TRIGGER fact_added AFTER INSERT ON facts WHEN instr(new.fact, ':genls> ') OR instr(new.fact, '#label> ')
+    BEGIN UPDATE hierarchy_state SET era = random(); END;
+CREATE TRIGGER fact_removed AFTER DELETE ON facts WHEN instr(old.fact, ':genls> ') OR instr(old.fact, '#label> ')
+    BEGIN UPDATE hierarchy_state SET era = random(); END;
+CREATE TRIGGER fact_changed AFTER UPDATE ON facts WHEN instr(old.fact, ':genls> ') OR instr(old.fact, '#label> ')
+    BEGIN UPDATE hierarchy_state SET era = random(); END;
+
 -- Derived data, which are rebuilt when their fingerprint does not fit, or they are damaged.
 
 CREATE TABLE derived (

@@ -6,15 +6,22 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from wixkb.scenes.sighting import Mention, Sighting
+from wixkb.scenes.words import fold_name
 from wixkb.store.checksums import sealed, whole_rows
 
 
 class Bookmark(NamedTuple):
-    """The last sighting that a reader has read."""
+    """The last sighting that a reader has read, and under which hierarchy."""
 
     era: str
     position: int
     id: str | None
+    hierarchy: str
+    """The era of the `genls` facts; empty if there have never been any."""
+
+
+LAST_BOOKMARK = """SELECT era, coalesce(position, 0), id, (SELECT era FROM hierarchy_state) FROM sighting_state
+                   LEFT JOIN sightings ON position = (SELECT max(position) FROM sightings)"""
 
 
 def add_sightings(connection: sqlite3.Connection, sightings: Iterable[Sighting]) -> int:
@@ -39,19 +46,18 @@ def read_sightings(connection: sqlite3.Connection, after: int = 0) -> Iterator[S
 
 
 def delete_sightings(connection: sqlite3.Connection, scene: str) -> int:
-    """Delete a scene's sightings, and return how many they were."""
+    """Delete a scene's sightings, however they spell its name, and return how many they were."""
     connection.execute("UPDATE sighting_state SET era = hex(randomblob(16))")
-    return connection.execute("DELETE FROM sightings WHERE scene = ?", (scene,)).rowcount
+    spellings = [(name,) for name in _spellings(connection) if fold_name(name) == fold_name(scene)]
+    return connection.executemany("DELETE FROM sightings WHERE scene = ?", spellings).rowcount
 
 
 def count_scenes(connection: sqlite3.Connection) -> int:
-    return int(connection.execute("SELECT count(DISTINCT scene) FROM sightings").fetchone()[0])
+    return len({fold_name(name) for name in _spellings(connection)})
 
 
-def last_bookmark(connection: sqlite3.Connection) -> Bookmark:
-    statement = """SELECT era, coalesce(position, 0), id FROM sighting_state
-                   LEFT JOIN sightings ON position = (SELECT max(position) FROM sightings)"""
-    return Bookmark._make(connection.execute(statement).fetchone())
+def _spellings(connection: sqlite3.Connection) -> list[str]:
+    return [str(name) for (name,) in connection.execute("SELECT DISTINCT scene FROM sightings")]
 
 
 def can_resume(connection: sqlite3.Connection, bookmark: Bookmark) -> bool:

@@ -16,7 +16,7 @@ from wixkb.exchange.view.graphs import Graph
 from wixkb.exchange.view.names import INFERRED_GRAPH, ONTOLOGY_GRAPH, SCENES_GRAPH
 from wixkb.exchange.view.scene_triples import quads
 from wixkb.store import facts
-from wixkb.store.sightings import last_bookmark, read_sightings
+from wixkb.store.sightings import LAST_BOOKMARK, Bookmark, read_sightings
 from wixkb.support.digests import digest
 
 
@@ -38,8 +38,10 @@ def scene_graphs(connection: sqlite3.Connection) -> list[Graph]:
     def triples() -> Iterator[Triple]:
         return _as_triples(quads(list(read_sightings(connection))))
 
-    bookmark = last_bookmark(connection)
-    return [graph_of_triples(SCENES_GRAPH, digest(bookmark), triples)] if bookmark.position else []
+    bookmark = Bookmark(*connection.execute(LAST_BOOKMARK).fetchone())
+    return (
+        [graph_of_triples(SCENES_GRAPH, digest(bookmark._replace(hierarchy="")), triples)] if bookmark.position else []
+    )
 
 
 def queried_graphs(connection: sqlite3.Connection, taught: list[Graph], *, infer: bool) -> list[Graph]:

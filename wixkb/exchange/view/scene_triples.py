@@ -25,7 +25,8 @@ def quads(sightings: Sequence[Sighting]) -> Iterator[Quad]:
     words = [_node("word", key) for key in dictionary.lexicon.keys]
     for number, sighting in enumerate(sightings, 1):
         mentioned = dict.fromkeys(words[dictionary.lexicon.add(word)] for word in sighting.words)
-        yield from _sighting_quads(sighting, number, mentioned)
+        scene = dictionary.scenes[dictionary.number_of(sighting.scene)]
+        yield from _sighting_quads(sighting._replace(scene=scene.name), number, mentioned)
     for word, spelling in zip(words, dictionary.lexicon.spellings, strict=True):
         yield from _describe(word, "Word", spelling)
     for category in dict.fromkeys(category for scene in dictionary.scenes for category in scene.categories):

@@ -21,7 +21,7 @@ const ask = coalesced(async () => {
   if (!isAsked) return;
   if (found instanceof Error) return fill(result, problem(found));
   fill(result, verdict(found));
-  pad.mark((found.objects ?? []).map(({ box, label }) => [box, String(label)]));
+  pad.mark((found.objects ?? []).map(({ box, label, unsure }) => [box, unsure ? `${label}?` : String(label)]));
   if (!graph.hidden) {
     fill(graph, sceneGraph(found, graph.clientWidth - 2 * parseFloat(getComputedStyle(graph).paddingLeft)),
       el("figcaption", { class: "muted" }, "The more a word belongs to one scene, the thicker its line."));
@@ -47,16 +47,22 @@ export async function show(info) {
 
 const refresh = async () => show(await refreshInfo());
 
-function verdict({ scenes, senses = {}, objects = [], question, unknown_words: unknown }) {
+function verdict({ scenes, senses = {}, objects = [], question, unsure, none_of_these: none, unknown_words: unknown, denied_words: denied = [] }) {
   const strong = (text) => el("strong", {}, String(text));
   return [
-    el("h1", {}, scenes.length ? `Suggests “${scenes[0].scene}”` : "No scene comes to mind"),
+    el("h1", {}, scenes.length ? `${unsure ? "Unsure: the nearest is" : "Suggests"} “${scenes[0].scene}”` : "No scene comes to mind"),
     scenes.length > 0 && el("ol", { class: "ranking" }, scenes.slice(0, 5).map(({ scene, score }) => rankedRow(scene, score))),
-    Object.entries(senses).map(([word, [{ sense, gloss, probability }]]) =>
-      el("p", {}, `Here “${word}” means `, strong(sense), ` (${percent(probability)})`, gloss ? `: ${gloss}.` : ".")),
+    scenes.length > 0 && none > 0.2 && muted(`None of these: ${percent(none)}.`),
+    Object.entries(senses).map(([word, weighed]) => {
+      const [{ sense, gloss, probability, settled }] = weighed;
+      return settled
+        ? el("p", {}, `Here “${word}” means `, strong(sense), ` (${percent(probability)})`, gloss ? `: ${gloss}.` : ".")
+        : el("p", {}, `These words do not settle “${word}”: ${weighed.slice(0, 4).map((each) => each.sense).join(", or ")}.`);
+    }),
     objects.filter((seen) => seen.label !== seen.label_alone).map(({ label, label_alone: alone }) =>
       el("p", {}, `Alone, one drawing looks like “${alone}”; in this scene it is `, strong(label), ".")),
     question && scenes[0].score < 0.9 ? muted(`It would help to know whether “${question.word}” is there too.`) : null,
+    denied.length > 0 && muted(`Said not to be there: ${denied.join(", ")}.`),
     unknown.length > 0 && muted(`In no scene: ${unknown.join(", ")}.`),
   ];
 }
