@@ -2,7 +2,8 @@
 
 For 200 drawings of each task, the part that the explanation names as decisive is erased. So is, in turn, as much ink
 elsewhere: the pixels nearest to a random one, outside that part. The explanation passes if the first lowers the label's
-margin over all other labels by more. Settings are left to the knowledge base.
+margin over all other labels by more. Settings are left to the knowledge base. A drawing taken for a stranger has
+no decisive part, and is passed over.
 """
 
 import sys
@@ -84,7 +85,8 @@ def trials(task: str) -> list[Trial]:
     for train, labels, test, _ in experiment("protocol").TASKS[task]():
         with wixkb.KnowledgeBase() as kb:
             kb.learn(train, labels.tolist())
-            chosen = random.permutation(len(test))[: DRAWINGS - len(done)]
+            familiar = [place for place, answer in enumerate(kb.classify(test)) if answer.doubt != "stranger"]
+            chosen = random.permutation(familiar)[: DRAWINGS - len(done)]
             done += [trial(kb, to_drawing(test[each]).ink, random) for each in chosen]
         if len(done) == DRAWINGS:
             break

@@ -52,6 +52,15 @@ def click(page, name, role="button"):
     page.get_by_role(role, name=name, exact=True).click()
 
 
+def test_a_scene_that_the_dictionary_lacks_is_admitted(empty, page):
+    post(empty, "scenes/learn-everyday")
+    page.goto(str(empty.base_url))
+    click(page, "Scenes", "link")
+    page.locator("#scene-words").fill("The priest saw a bat, but no stove")
+    for told in ("Not sure", "None of these", "do not settle “bat”", "not to be there: stove"):
+        expect(page.locator("#scene-result")).to_contain_text(told)
+
+
 def test_teach_recognise_explain_query_and_forget(empty, page):
     page.goto(str(empty.base_url))
     expect(page.get_by_role("heading", name="Teach it your own symbols")).to_be_visible()

@@ -23,6 +23,7 @@ _WORDINGS = (
     ("opening",),
 )
 """The traits that may be named beside a part's kind."""
+_EXACTLY = {1: "all", 0.667: "two in three", 0.75: "three in four", 0.833: "five in six"}
 _TENTHS = {5: "half", 6: "six in ten", 7: "seven in ten", 8: "eight in ten", 9: "nine in ten", 10: "nearly all"}
 
 
@@ -42,7 +43,8 @@ class Habit(NamedTuple):
 
     @property
     def how_many(self) -> str:
-        return "all" if self.share == 1 else _TENTHS[round(10 * self.share)]
+        """A few examples are counted exactly, since two of three are not seven in ten."""
+        return _EXACTLY.get(round(self.share, 3)) or _TENTHS[round(10 * self.share)]
 
     def to_json(self) -> dict[str, Any]:
         return self._asdict() | {"text": in_words([self])}

@@ -50,7 +50,7 @@ const refresh = async () => show(await refreshInfo());
 function verdict({ scenes, senses = {}, objects = [], question, unsure, none_of_these: none, unknown_words: unknown, denied_words: denied = [] }) {
   const strong = (text) => el("strong", {}, String(text));
   return [
-    el("h1", {}, scenes.length ? `${unsure ? "Unsure: the nearest is" : "Suggests"} “${scenes[0].scene}”` : "No scene comes to mind"),
+    el("h1", {}, scenes.length ? `${unsure ? "Not sure. Nearest is" : "Suggests"} “${scenes[0].scene}”` : "No scene comes to mind"),
     scenes.length > 0 && el("ol", { class: "ranking" }, scenes.slice(0, 5).map(({ scene, score }) => rankedRow(scene, score))),
     scenes.length > 0 && none > 0.2 && muted(`None of these: ${percent(none)}.`),
     Object.entries(senses).map(([word, weighed]) => {
