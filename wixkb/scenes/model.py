@@ -32,7 +32,7 @@ _PATIENCE, _STEPS = 4.0, 8
 """Straying is the share of words that are no entries, with so many more that are. It is rounded, to reuse weights."""
 _ELSEWHERE, _ELSEWHERE_POWER = 0.4, 1.3
 """A scene that the dictionary lacks counts as so many sightings, times this power of one more than the stray words."""
-_LOOKALIKES, _FULLY_STRAYING = 0.07, 0.25
+_LOOKALIKES, _FULLY_STRAYING = 0.08, 0.25
 """The chance that free text misleads however well it fits, as an attic with a bed does, and what counts as free."""
 _CORRELATION, _CORRELATION_OF_PROSE = 0.025, 0.1
 _CACHED_WORDS = 2**14

@@ -23,6 +23,7 @@ from wixkb.support.version import FORMAT_VERSION
 
 _SECONDS_PER_WAIT = 0.1
 """SQLite's own waiting is deaf to Ctrl-C, so it is asked to wait only briefly, again and again."""
+_DAMAGED = "is damaged. Restore it from a copy, or import an export into a new file"
 _SECONDS_OF_SILENCE = 1.0
 _TRIES_TO_LEAVE_THE_LOG = 6
 
@@ -222,6 +223,8 @@ class Database:
         while True:
             try:
                 return connection.execute(statement)
+            except UnicodeDecodeError:  # SQLite's complaint quotes a schema that is no longer text.
+                raise WixkbError(f"{self.name} {_DAMAGED}.") from None
             except sqlite3.OperationalError as error:
                 is_long = time.monotonic() - start > _SECONDS_OF_SILENCE
                 if _code(error) != sqlite3.SQLITE_BUSY or (is_long and not patient):
@@ -240,7 +243,7 @@ class Database:
                 case sqlite3.SQLITE_NOTADB:
                     problem = "is not a wixkb knowledge base. Give the name of a .wixkb file"
                 case sqlite3.SQLITE_CORRUPT:
-                    problem = "is damaged. Restore it from a copy, or import an export into a new file"
+                    problem = _DAMAGED
                 case sqlite3.SQLITE_CANTOPEN:
                     problem = "cannot be opened. Check that it names a file in a folder that exists and can be written"
                 case sqlite3.SQLITE_READONLY:
