@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from wixkb.cases import read_case as read_case
     from wixkb.cases import read_cases as read_cases
     from wixkb.cases import read_vocabulary as read_vocabulary
+    from wixkb.diagrams.diagram import Diagram as Diagram
     from wixkb.estimator import AnalogicalClassifier as AnalogicalClassifier
     from wixkb.ink import Strokes as Strokes
     from wixkb.knowledge_base import KnowledgeBase as KnowledgeBase
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "AnalogicalClassifier": "wixkb.estimator",
     "CaseLibrary": "wixkb.analogy.macfac",
+    "Diagram": "wixkb.diagrams.diagram",
     "GeneralizationPool": "wixkb.analogy.sage",
     "KnowledgeBase": "wixkb.knowledge_base",
     "Strokes": "wixkb.ink",

@@ -3,9 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
+import numpy as np
+
+from wixkb.diagrams.boxes import from_corner_and_size, grown, sides, window
+from wixkb.diagrams.diagram import Diagram, Symbol
+from wixkb.diagrams.pages import BoxedPage
+from wixkb.diagrams.scoring import PageScores
+from wixkb.ink.drawing import Pixels, Unreadable
+from wixkb.ink.imaging import channel_mean, reduced
+from wixkb.ink.page import Page
 from wixkb.inputs import Subject, labels_for
 from wixkb.knowledge_base import KnowledgeBase
 from wixkb.learning.answer import Answer
@@ -13,6 +23,7 @@ from wixkb.support.errors import WixkbError
 from wixkb.support.progress import Progress, silent
 
 MISTAKES_KEPT = 300
+_SLIP_SIDE = 192
 
 
 class Mistake(NamedTuple):
@@ -95,3 +106,45 @@ def cross_validate(
             ):
                 evaluation.add(subject, answer)
     return evaluation
+
+
+class Slipped(NamedTuple):
+    source: str
+    true: Symbol | None
+    read: Symbol | None
+    picture: Pixels
+    """The place and its surroundings, in grey."""
+    frame: list[int]
+    """The symbol's left, top, right and bottom in that picture."""
+
+
+@dataclass
+class PageEvaluation(PageScores):
+    slips: list[Slipped] = field(default_factory=list)
+    """The first `MISTAKES_KEPT`."""
+
+
+def evaluate_pages(kb: KnowledgeBase, pages: Sequence[BoxedPage], progress: Progress = silent) -> PageEvaluation:
+    """Read boxed pages, and tally their symbols."""
+    evaluation = PageEvaluation()
+    for boxed, (reading, page) in zip(pages, kb.readings(pages), strict=True):
+        if isinstance(reading, Unreadable):
+            raise WixkbError(reading.message)
+        assert page is not None
+        boxes = (page.original_box((*box[:2], *(box[2:] - box[:2]))) for box in boxed.boxes_on(page).astype(float))
+        truth = Diagram([Symbol(place, *symbol) for place, symbol in enumerate(zip(boxed.labels, boxes, strict=True))])
+        for true, read in evaluation.add(truth, reading.without_ink())[: MISTAKES_KEPT - len(evaluation.slips)]:
+            symbol = true or read
+            assert symbol is not None
+            evaluation.slips.append(Slipped(PurePath(boxed.source).name, true, read, *_surroundings(page, symbol)))
+        progress("Reading", evaluation.pages, len(pages))
+    return evaluation
+
+
+def _surroundings(page: Page, symbol: Symbol) -> tuple[Pixels, list[int]]:
+    box = (from_corner_and_size(symbol.box)[0] - np.tile(page.origin, 2)) / page.scale
+    rows, columns = window(grown(box, 0.4 * sides(box) + 2))
+    whole = page.pixels[rows, columns]
+    small = channel_mean(reduced(whole, _SLIP_SIDE))
+    frame = (box - np.tile((columns.start, rows.start), 2)) * len(small) / len(whole)
+    return small, frame.astype(int).tolist()

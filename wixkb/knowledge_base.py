@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from sqlite3 import Connection
@@ -14,7 +15,10 @@ from wixkb.analogy.prolog.rules import RulesSource
 from wixkb.analogy.sage import GeneralizationPool
 from wixkb.cases import Case
 from wixkb.cases.syntax.descriptions import VocabularySource
+from wixkb.diagrams.annotations import boxed_apart
+from wixkb.diagrams.diagram import Diagram, Symbol
 from wixkb.ink import Drawing, Picture, split_page
+from wixkb.ink.sources.in_hand import page_of
 from wixkb.inputs import Given, Subject, as_subjects, content_of, labels_for, one_subject, source_name, teaching_problem
 from wixkb.learning.answer import Answer
 from wixkb.learning.example import KINDS, Content, Example, Kind, Lesson, kind_of
@@ -25,6 +29,7 @@ from wixkb.learning.retrieval import LabelledReminding, retrieve
 from wixkb.learning.settings import Settings
 from wixkb.store import examples as example_table
 from wixkb.store.database import Database
+from wixkb.store.pages import count_pages, forget_page, prune_pages, read_pages
 from wixkb.stored_memory import StoredMemory
 from wixkb.support.cluster import Cluster, Workers
 from wixkb.support.errors import WixkbError
@@ -33,10 +38,12 @@ from wixkb.support.threads import batched, single_threaded_blas
 from wixkb.support.version import FORMAT_VERSION
 
 if TYPE_CHECKING:
+    from wixkb.diagrams.pages import BoxedPage, KeptPage
     from wixkb.exchange.files.importing import Import, Imported
     from wixkb.exchange.gateway import Exchange
     from wixkb.exchange.sparql.queries import QueryResponse
     from wixkb.explaining import Explanation, Habit, Rival
+    from wixkb.page_memory import PageMemory, Reading
     from wixkb.scene_memory import SceneMemory
     from wixkb.scenes import SeenPage
 
@@ -88,24 +95,41 @@ class KnowledgeBase:
 
     def learn(
         self,
-        examples: Given | Iterable[Given],
+        examples: "Given | Iterable[Given | BoxedPage]",
         labels: Label | Iterable[Label] | None = None,
         *,
         progress: Progress = silent,
         **options: Any,
     ) -> Lesson:
-        """Learn pictures or relational cases: all of them or, if one is unusable, none.
+        """Learn pictures, boxed pages or relational cases: all of them or, if one is unusable, none.
 
-        `labels` has one for each, or is one for all; without it, files take the names of their folders. `options` are
-        those of `Options`, such as `preset="paper"`. They overrule the knowledge base's own choices from now on.
+        `labels` has one for each, or is one for all; without it, files take the names of their folders, and pages
+        those of their boxes. `options` are those of `Options`, such as `preset="paper"`. They overrule the knowledge
+        base's own choices from now on.
         """
-        fixed, subjects = Options(**options), as_subjects(examples)
+        fixed, (pages, others) = Options(**options), boxed_apart(examples, is_labelled=labels is not None)
+        subjects = as_subjects(others)
         given = labels_for(subjects, labels)
         if problem := next(filter(None, map(teaching_problem, subjects)), None):
             raise WixkbError(problem)
-        integers = {str(label) for label in given if isinstance(label, int)}
+        if not pages:
+            return self._learn(subjects, given, fixed, progress)
+        from wixkb.exchange.sparql.cache import forgetting
+
+        opened = self._pages.opened(pages, progress)
+        drawings = [drawing for page in opened for drawing in page.drawings]
+        with forgetting(self.database) as connection:
+            with self._erasing(connection):
+                self._pages.store(connection, opened)
+            lesson = self._learn([*subjects, *drawings], [*given, *labels_for([*drawings], None)], fixed, progress)
+        progress("Learning to find them", 0, None)
+        self._pages.reader()
+        return replace(lesson, pages=len(opened))
+
+    def _learn(self, subjects: list[Subject], labels: list[Label], fixed: Options, progress: Progress) -> Lesson:
+        integers = {str(label) for label in labels if isinstance(label, int)}
         taught = (
-            (content_of(each), str(label), source_name(each)) for each, label in zip(subjects, given, strict=True)
+            (content_of(each), str(label), source_name(each)) for each, label in zip(subjects, labels, strict=True)
         )
         with self.database.writing() as connection:
             before = self._memories()
@@ -127,25 +151,39 @@ class KnowledgeBase:
         _report_conflicts(lesson)
         return lesson
 
-    def forget(self, *, label: Label | None = None, example: str | None = None) -> int:
-        """Erase a label's examples, or one example by its id, with all that was learned from them. Returns how many."""
-        if (label is None) == (example is None):
-            raise WixkbError("Say what to forget: a label or an example, and not both.")
-        from wixkb.exchange.mentions import forget_mentions
+    def forget(self, *, label: Label | None = None, example: str | None = None, diagram: str | None = None) -> int:
+        """Erase a label's examples, an example or boxed page by its id, or a kept diagram. Returns how many went.
+
+        All that was learned from them goes too.
+        """
+        if [label, example, diagram].count(None) != 2:
+            raise WixkbError("Say what to forget: one of a label, an example and a diagram.")
+        from wixkb.exchange.kept_diagrams import forget_diagram
         from wixkb.exchange.sparql.cache import forgetting
 
         with forgetting(self.database) as connection:
-            before, ids = self._memories(), example_table.listing(connection).keys()
-            if example is None:
-                count = example_table.delete_label(connection, example_table.find_label(connection, str(label)))
-            else:
-                count = example_table.delete_example(connection, example)
-            left = example_table.listing(connection).keys()
-            forget_mentions(connection, ids - left)
-            for kind, memory in before.items():
-                if touched := memory.labels_holding(memory.members - left):
-                    self._stored[kind].revise(connection, memory, replayed=touched)
+            if diagram is not None:
+                return forget_diagram(connection, diagram)
+            with self._erasing(connection):
+                if example is None:
+                    count = example_table.delete_label(connection, example_table.find_label(connection, str(label)))
+                else:
+                    count = forget_page(connection, example) or example_table.delete_example(connection, example)
+            prune_pages(connection)
         return count
+
+    @contextmanager
+    def _erasing(self, connection: Connection) -> Iterator[None]:
+        """Follow the deletion of examples with that of the facts about them, and of what they taught."""
+        from wixkb.exchange.mentions import forget_mentions
+
+        before, ids = self._memories(), example_table.listing(connection).keys()
+        yield
+        left = example_table.listing(connection).keys()
+        forget_mentions(connection, ids - left)
+        for kind, memory in before.items():
+            if touched := memory.labels_holding(memory.members - left):
+                self._stored[kind].revise(connection, memory, replayed=touched)
 
     def rename(self, label: Label, new_label: Label) -> None:
         """Give a label another name, in the facts about it too. If that is taken, the two become one."""
@@ -181,10 +219,15 @@ class KnowledgeBase:
                 yield subject, answer.for_photograph() if is_photograph else answer
 
     @single_threaded_blas
-    def explain(self, picture: Given, against: Label | None = None) -> "Explanation":
-        """Say why a picture or case gets its label, and not `against`, which is by default the runner-up."""
+    def explain(self, picture: Given | Symbol, against: Label | None = None) -> "Explanation":
+        """Say why a picture, a case or a diagram's symbol gets its label, and not `against` or the runner-up."""
         from wixkb.explaining import explain
 
+        if isinstance(picture, Symbol):
+            if picture.drawing is None:
+                raise WixkbError(f"{picture.name} has no ink to explain. Read its page again.")
+            against = picture.label if against is None else against
+            picture = picture.drawing
         subject = one_subject(picture)
         with self._reading() as connection:
             rival = None if against is None else example_table.find_label(connection, str(against))
@@ -219,9 +262,18 @@ class KnowledgeBase:
         return self.memory(kind_of(content_of(subject))).describe(content_of(subject), source_name(subject)).whole()
 
     def see(self, picture: Picture) -> "SeenPage":
-        """Recognise each drawing on a page, select the scene from them all, and revise their labels by it."""
-        drawings = split_page(picture)
+        """Recognise each drawing on a page, select the scene from them all, and revise their labels by it.
+
+        Drawings that are joined up, or of a kind that was taught from boxed pages, are found as by `read`.
+        """
+        with self.database.reading() as connection:
+            drawings = [] if count_pages(connection) else split_page(picture)
         answers = self.classify(drawings)
+        if len(drawings) < 2 and all(each.doubt == "stranger" for each in answers) and not isinstance(picture, Drawing):
+            symbols = self.read(picture).symbols
+            if not drawings or sum(not symbol.unsure for symbol in symbols) > 1:
+                drawings = [symbol.drawing for symbol in symbols if symbol.drawing]
+                answers = self.classify(drawings)
         page = self.scenes.rerank([each.confidences if each.confidence else {each.label: 1e-9} for each in answers])
         placed = [seen._replace(box=drawing.box) for seen, drawing in zip(page.objects, drawings, strict=True)]
         return page._replace(objects=placed)
@@ -231,6 +283,42 @@ class KnowledgeBase:
         from wixkb.scene_memory import SceneMemory
 
         return SceneMemory(self.database)
+
+    # Whole pages
+
+    def read(self, page: Picture) -> Diagram:
+        """Return a page's symbols, with the arrows and wires between them."""
+        source = os.fspath(page) if isinstance(page, str | os.PathLike) else "picture"
+        return self._pages.reader().read(page_of(page), source)
+
+    def readings(self, pages: "Iterable[str | os.PathLike[str] | BoxedPage]") -> "Iterator[Reading]":
+        """Read a stream of files, folders and archives. Yields each diagram with its page, or why there is none."""
+        return self._pages.readings(pages)
+
+    def keep(self, *diagrams: Diagram) -> list[str]:
+        """Store diagrams, for queries and exports, and return their names."""
+        from wixkb.exchange.kept_diagrams import keep
+
+        with self.database.writing() as connection:
+            return keep(connection, diagrams)
+
+    def diagrams(self) -> list[Diagram]:
+        """Return the kept diagrams. Each one's `input` is its name."""
+        from wixkb.exchange.kept_diagrams import kept_diagrams
+
+        with self.database.reading() as connection:
+            return list(kept_diagrams(connection).values())
+
+    def pages(self) -> "list[KeptPage]":
+        """Return the boxed pages that were taught, each with its `id`, `source` and `boxes`."""
+        with self.database.reading() as connection:
+            return read_pages(connection)
+
+    @cached_property
+    def _pages(self) -> "PageMemory":
+        from wixkb.page_memory import PageMemory
+
+        return PageMemory(self.database, self.memory, self._workers)
 
     # Queries, facts and files
 
@@ -321,7 +409,7 @@ class KnowledgeBase:
         with self._reading() as connection:
             labels = example_table.label_counts(connection)
             memories = {kind: memory for kind in KINDS if (memory := self.memory(kind)).pools}
-            scenes = self.scenes.count()
+            scenes, pages = self.scenes.count(), count_pages(connection)
         pools = [pool for memory in memories.values() for pool in memory.pools.values()]
         return {
             "format_version": FORMAT_VERSION,
@@ -329,6 +417,7 @@ class KnowledgeBase:
             "generalizations": sum(len(pool.generalizations) for pool in pools),
             "outliers": sum(len(pool.outliers) for pool in pools),
             "labels": labels,
+            "pages": pages,
             "scenes": scenes,
             "settings": {kind: memory.summary() for kind, memory in memories.items()},
         }

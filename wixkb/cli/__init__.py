@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from wixkb.cli import asking, browsing, demo, encode, explain, knowledge, match, scene, serve, teaching
+from wixkb.cli import asking, browsing, demo, diagrams, encode, explain, knowledge, match, scene, serve, teaching
 from wixkb.cli.console import say
 from wixkb.support.errors import WixkbError
 from wixkb.support.version import __version__
@@ -22,11 +22,13 @@ app = typer.Typer(
 app.command()(demo.demo)
 app.command()(teaching.learn)
 app.command()(asking.classify)
+app.command()(diagrams.read)
 app.command()(asking.evaluate)
 app.command()(explain.explain)
 app.command()(explain.rivals)
 app.command()(browsing.info)
 app.command()(browsing.examples)
+app.command()(diagrams.diagrams)
 app.command()(browsing.generalizations)
 app.command()(teaching.forget)
 app.command()(teaching.rename)

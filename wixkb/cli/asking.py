@@ -24,6 +24,7 @@ from wixkb.support.outputs import require_replaceable
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
+    from wixkb.diagrams.pages import BoxedPage
     from wixkb.ink import Unreadable
     from wixkb.inputs import Subject
     from wixkb.knowledge_base import KnowledgeBase
@@ -99,7 +100,9 @@ def _records(base: "KnowledgeBase", found: "Iterable[Subject | Unreadable]") -> 
             yield {"input": subject.source, **_NO_ANSWER, "error": subject.message}
         else:
             if getattr(subject, "looks_like_sheet", False):
-                say(f"{subject.source} seems to hold many drawings, and was read as one. To read each, use --split.")
+                say(
+                    f"{subject.source} seems to hold many drawings, and was read as one. Try --split or `wixkb read`."
+                )
             box = {"box": subject.box} if isinstance(subject, Drawing) else {}
             yield {"input": subject.source, **next(answers)[1].to_json(), **box}
 
@@ -128,7 +131,7 @@ def evaluate(
     vocabulary: VocabularyFile = None,
     scheduler: Scheduler = None,
 ) -> None:
-    """Measure accuracy on labelled inputs.
+    """Measure accuracy on labelled inputs or boxed pages.
 
     With --folds, or one labelled folder and no knowledge base, cross-validate on the inputs instead.
 
@@ -141,9 +144,16 @@ def evaluate(
     if folds and paths[0].suffix == ".wixkb":
         raise typer.BadParameter("--folds makes its own knowledge bases, so give the inputs alone.")
     from wixkb import evaluation
+    from wixkb.diagrams.annotations import boxed_apart
     from wixkb.inputs import read_subjects, readable
     from wixkb.knowledge_base import KnowledgeBase
 
+    pages, others = boxed_apart(paths if folds else paths[1:])
+    if pages and (folds or others):
+        raise WixkbError("Boxed pages are evaluated on their own. Give a knowledge base, and then only them.")
+    if pages:
+        _evaluate_pages(paths[0], pages, report, as_json, scheduler)
+        return
     subjects = map(readable, read_subjects(paths if folds else paths[1:], per_class=per_class, vocabulary=vocabulary))
     with progress_bar() as progress:
         if folds:
@@ -165,6 +175,30 @@ def evaluate(
 
         title = f"Cross-validation on {paths[0].resolve().name}" if folds else f"Evaluation of {paths[0].name}"
         write_page(report, evaluation_page(result, title))
+
+
+def _evaluate_pages(
+    kb: Path, pages: "list[BoxedPage]", report: Path | None, as_json: bool, scheduler: str | None
+) -> None:
+    from wixkb.evaluation import evaluate_pages
+    from wixkb.knowledge_base import KnowledgeBase
+    from wixkb.reports.page_evaluation import page_evaluation_page
+
+    with KnowledgeBase(kb, create=False, scheduler=scheduler) as base, progress_bar() as progress:
+        result, taught = evaluate_pages(base, pages, progress), {page.source for page in base.pages()}
+    figures = result.to_json()
+    if as_json:
+        print_json(figures)
+    else:
+        names, rows = ["precision", "recall", "f1"], [*figures["per_class"].items(), ("all", figures)]
+        table = ((label, own["count"], *(f"{own[name]:.1%}" for name in names)) for label, own in rows)
+        print_table(["label", "boxed", "precision", "recall", "F1"], table)
+    if known := sum(Path(page.source).name in taught for page in pages):
+        say(
+            f"{known} of these have the names of pages that were taught. If they are those, the figures are flattering."
+        )
+    if report:
+        write_page(report, page_evaluation_page(result, f"Evaluation of {kb.name}"))
 
 
 def retrieve(

@@ -29,7 +29,8 @@ def info(kb: KnowledgeBaseFile, as_json: AsJson = False) -> None:
     print(
         f"{counted(summary['examples'], 'example')} of {counted(len(summary['labels']), 'label')}, held as "
         f"{counted(summary['generalizations'], 'generalisation')} and {counted(summary['outliers'], 'outlier')}; "
-        f"{counted(summary['scenes'], 'scene')}. Format version {summary['format_version']}."
+        f"{counted(summary['pages'], 'boxed page')}; {counted(summary['scenes'], 'scene')}. "
+        f"Format version {summary['format_version']}."
     )
     if summary["labels"]:
         print()
@@ -78,6 +79,7 @@ def examples(
     fields = ["id", "label", "kind", "source"]
     with KnowledgeBase(kb, create=False) as base:
         rows = [[getattr(example, name) for name in fields] for example in base.examples(label)]
+        rows += [[page.id, "", "page", page.source] for page in base.pages() if label is None]
     if as_json:
         print_json({"examples": [dict(zip(fields, row, strict=True)) for row in rows]})
     else:

@@ -16,6 +16,7 @@ def explain(
     kb: KnowledgeBaseFile,
     picture: Input,
     against: Annotated[str | None, typer.Option(metavar="LABEL", help="Say why not this label.")] = None,
+    symbol: Annotated[str | None, typer.Option(metavar="ID", help="Explain this symbol of a page.")] = None,
     html: Annotated[Path | None, page_option("Also write a page with pictures.")] = None,
     sums: Annotated[bool, typer.Option("--sums", help="Add how the scores add up.")] = False,
     proof: Annotated[bool, typer.Option("--proof", help="Add the full proof, which is long.")] = False,
@@ -30,7 +31,8 @@ def explain(
     from wixkb.knowledge_base import KnowledgeBase
 
     with KnowledgeBase(kb, create=False) as base:
-        explanation = base.explain(one_subject(picture, vocabulary), against)
+        subject = one_subject(picture, vocabulary) if symbol is None else base.read(picture).symbol(symbol)
+        explanation = base.explain(subject, against)
     if html:
         write_page(html, explanation.to_html(proof=proof))
     if as_json:

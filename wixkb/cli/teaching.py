@@ -23,6 +23,7 @@ from wixkb.support.errors import WixkbError
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from wixkb.diagrams.pages import BoxedPage
     from wixkb.ink import Unreadable
     from wixkb.inputs import Subject
     from wixkb.support.progress import Progress
@@ -61,13 +62,14 @@ def learn(
     ] = None,
     scheduler: Scheduler = None,
 ) -> None:
-    """Teach labelled drawings or descriptions.
+    """Teach drawings, boxed pages or descriptions.
 
     A file takes the name of its folder as its label. Either all of the inputs are stored, or none. The options from
     --preset to --rules overrule what the knowledge base would choose, and are remembered.
 
     Example: wixkb learn shapes.wixkb drawings/
     """
+    from wixkb.diagrams.annotations import boxed_apart
     from wixkb.inputs import labels_for, read_subjects
     from wixkb.knowledge_base import KnowledgeBase
     from wixkb.learning.options import Options
@@ -86,17 +88,20 @@ def learn(
     }
     Options(**options)  # Refuses a bad one before the inputs are read, and before the file is made.
     with progress_bar() as progress:
+        pages, inputs = boxed_apart(inputs, is_labelled=label is not None)
         found = read_subjects(inputs, split=split, per_class=per_class, label=label, vocabulary=vocabulary)
-        subjects = _usable(found, skip_bad, progress)
-        labels = labels_for(subjects, None)
+        subjects = _usable(found, skip_bad, progress) if inputs else []
+        labels_for(subjects, None)
+        pages = _sound(pages, skip_bad)
         with KnowledgeBase(kb, scheduler=scheduler) as base:
-            lesson = base.learn(subjects, labels, progress=progress, **options)
+            lesson = base.learn([*subjects, *pages], progress=progress, **options)
     taught = sorted({example.label for example in lesson.added})
     which = f" of {taught[0]!r}" if len(taught) == 1 else f" of {len(taught)} labels" if taught else ""
+    pages_too = f", with {counted(lesson.pages, 'boxed page')}" if pages else ""
     repeats = (
         f" {lesson.repeats} more {'was' if lesson.repeats == 1 else 'were'} already known." if lesson.repeats else ""
     )
-    say(f"Learned {counted(len(lesson.added), 'example')}{which}.{repeats}")
+    say(f"Learned {counted(len(lesson.added), 'example')}{which}{pages_too}.{repeats}")
     if sheet := next((subject for subject in subjects if getattr(subject, "looks_like_sheet", False)), None):
         say(f"{sheet.source} seems to hold many drawings, and was learned as one. To learn each, use --split.")
 
@@ -119,21 +124,37 @@ def _usable(found: "Iterable[Subject | Unreadable]", skip_bad: bool, progress: "
     return subjects  # type: ignore[return-value]
 
 
+def _sound(pages: "list[BoxedPage]", skip_bad: bool) -> "list[BoxedPage]":
+    """Return the pages whose pictures and boxes can be read. One that cannot is an error, unless `skip_bad`."""
+    sound = []
+    for page in pages:
+        try:
+            page.opened()
+            sound.append(page)
+        except WixkbError as error:
+            if not skip_bad or (page is pages[-1] and not sound):
+                raise WixkbError(f"{error} Nothing was learned.") from None
+            say(str(error))
+    return sound
+
+
 def forget(
     kb: KnowledgeBaseFile,
     label: Annotated[str | None, typer.Option(metavar="NAME", help="Forget all the examples of this label.")] = None,
     example: Annotated[str | None, typer.Option(metavar="ID", help="Forget one; `wixkb examples` lists ids.")] = None,
+    diagram: Annotated[str | None, typer.Option(metavar="NAME", help="Forget a kept diagram.")] = None,
 ) -> None:
-    """Erase a label or an example, with what it taught.
+    """Erase a label, example, page or kept diagram.
 
     Example: wixkb forget shapes.wixkb --label star
     """
-    if (label is None) == (example is None):
-        raise typer.BadParameter("give either --label or --example.")
+    if [label, example, diagram].count(None) != 2:
+        raise typer.BadParameter("give one of --label, --example and --diagram.")
     from wixkb.knowledge_base import KnowledgeBase
 
     with KnowledgeBase(kb, create=False) as base:
-        say(f"Forgot {counted(base.forget(label=label, example=example), 'example')}.")
+        count = base.forget(label=label, example=example, diagram=diagram)
+    say(f"Forgot {counted(count, 'example' if diagram is None else 'diagram')}.")
 
 
 def rename(

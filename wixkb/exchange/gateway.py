@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from sqlite3 import Connection, DatabaseError
 
@@ -17,7 +18,7 @@ from wixkb.exchange.view import dataset
 from wixkb.exchange.view.example_graphs import ExampleGraphs
 from wixkb.exchange.view.graphs import Graph
 from wixkb.exchange.view.names import EXPORT
-from wixkb.exchange.view.records import version_triples
+from wixkb.exchange.view.records import export_triples
 from wixkb.learning.example import Kind
 from wixkb.learning.memory import Memory
 from wixkb.learning.revision import revised
@@ -25,6 +26,7 @@ from wixkb.store import facts
 from wixkb.store.checksums import report_damage
 from wixkb.store.database import Database
 from wixkb.store.examples import StoredShelf, delete_example, listing, read_examples
+from wixkb.store.pages import read_pages
 from wixkb.support.cluster import Workers
 from wixkb.support.errors import WixkbError, did_you_mean
 from wixkb.support.progress import Progress
@@ -109,7 +111,11 @@ def _own_graphs(connection: Connection, memories: Memories) -> list[Graph]:
         if labels := memory.labels_holding(memory.members - whole):
             memory = revised(memory, StoredShelf(connection, kind), Workers(), replayed=labels)
         graphs += ExampleGraphs(connection, memory, bulky=True, for_export=True).graphs()
-    return [dataset.graph_of_triples(EXPORT, "", version_triples), *graphs] if graphs else []
+    return (
+        [dataset.graph_of_triples(EXPORT, "", partial(export_triples, read_pages(connection))), *graphs]
+        if graphs
+        else []
+    )
 
 
 def _name(graph: Node) -> str:

@@ -6,6 +6,7 @@ from sqlite3 import Connection
 
 from wixkb.cases.rdf.nodes import escape
 from wixkb.cases.stated_facts import Fact, with_collection_renamed
+from wixkb.exchange.kept_diagrams import rename_in_diagrams
 from wixkb.exchange.view.names import example_node, item_node, pool_node
 from wixkb.learning.example import KINDS
 from wixkb.store import facts
@@ -25,6 +26,8 @@ def rename_mentions(connection: Connection, label: str, new_label: str, new_ids:
     nodes = [(node(old), node(new)) for old, new in new_ids.items() for node in (example_node, item_node)]
     nodes += [(pool_node(kind, label), pool_node(kind, new_label)) for kind in KINDS]
     names = {_name(old): _name(new) for old, new in nodes}
+
+    rename_in_diagrams(connection, label, new_label)
 
     def renamed(fact: Fact) -> Fact:
         return with_collection_renamed(_OWN_NAME.sub(lambda old: names.get(old[0], old[0]), fact), label, new_label)

@@ -11,6 +11,8 @@ FILE_BYTES = 500 * MEGABYTE
 """Of one picture or PDF file. Data sets are streamed, and may be any size."""
 TEXT_BYTES = 20 * MEGABYTE
 """Of an SVG, InkML or CSV file, or one line of an ndjson file."""
+ANNOTATION_BYTES = 500 * MEGABYTE
+"""Of a COCO file."""
 ARCHIVE_EXPANSION = 100
 """How many times its own size an archive may unpack to, once it exceeds `ARCHIVE_BYTES`."""
 ARCHIVE_BYTES = 1000 * MEGABYTE

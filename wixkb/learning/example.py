@@ -43,6 +43,8 @@ class Lesson:
     """How many were already known by the same label, and so added nothing."""
     conflicts: list[tuple[Example, Example]] = field(default_factory=list)
     """Each added example that is also known by another label, with that earlier example. Both are kept."""
+    pages: int = 0
+    """How many boxed pages the examples were cut from."""
 
 
 def cases_at(level: Level, examples: Iterable[Example]) -> list[Case]:

@@ -3,28 +3,68 @@
 import os
 from collections.abc import Iterable
 from importlib.util import find_spec
+from itertools import cycle
 from pathlib import Path
+from typing import cast
 
+import numpy as np
 from PIL import ExifTags, Image, ImageDraw, ImageFont
 
+from wixkb.diagrams.diagram import Diagram, Polyline
 from wixkb.ink import Box, Picture
+from wixkb.ink.page import Page
 from wixkb.ink.sources.in_hand import page_of
 from wixkb.support.errors import WixkbError
 from wixkb.support.outputs import SIGNATURE, replacing
 
 _COLOUR = (0, 90, 200)
+_ARROW_COLOUR, _DASHED_COLOUR, _WRITING_COLOUR = (213, 94, 0), (204, 121, 167), (130, 130, 130)
+_WIRE_COLOURS = ((213, 94, 0), (0, 158, 115), (204, 121, 167), (230, 159, 0), (86, 180, 233), (120, 60, 180))
 _SIDES = (1000, 2400)
 _LONGEST_CAPTION = 40
 
 
-def annotated(picture: Picture, captions: Iterable[tuple[Box, str]]) -> Image.Image:
-    """Return the upright page, at a size that is easy to read, with each of `split_page`'s boxes captioned."""
-    page = page_of(picture)
+def annotated_diagram(page: Page, diagram: Diagram) -> Image.Image:
+    """Return the page with its symbols boxed, and its arrows and wires drawn over. A doubtful symbol has a "?"."""
+    image, zoom = _canvas(page)
+    pen, thickness = ImageDraw.Draw(image), max(image.size) // 400
+
+    def placed(path: Polyline) -> list[tuple[float, float]]:
+        return [(x, y) for x, y in ((np.array(path) - page.origin) * zoom / page.scale).tolist()]
+
+    for colour, paths in zip(cycle(_WIRE_COLOURS), diagram.wire_paths):
+        for path in paths:
+            pen.line(placed(path), colour, thickness, "curve")
+    for link in (each for each in diagram.links if len(each.path) > 1):
+        points, colour = placed(link.path), _DASHED_COLOUR if link.dashed else _ARROW_COLOUR
+        tip = complex(*points[-1])
+        back = next(
+            (complex(*each) - tip for each in points[::-1] if abs(complex(*each) - tip) > 8 * thickness),
+            complex(*points[0]) - tip,
+        )
+        head = [
+            tip + reach * thickness * np.exp(1j * (np.angle(back) + turn))
+            for reach, turn in ((0, 0), (5, 0.45), (5, -0.45))
+        ]
+        pen.line(points, colour, thickness, "curve")
+        pen.polygon([(each.real, each.imag) for each in head], colour)
+    written = [*(each.caption_box for each in diagram.symbols), *(each.caption_box for each in diagram.links)]
+    for x, y, width, height in filter(None, written):
+        pen.rectangle(placed([(x, y), (x + width, y + height)]), outline=_WRITING_COLOUR, width=max(thickness // 2, 1))
+    names = ((each.box, (each.caption or f"{each.id} {each.label}") + "?" * each.unsure) for each in diagram.symbols)
+    return _captioned(image, page, zoom, names)
+
+
+def _canvas(page: Page) -> tuple[Image.Image, float]:
+    """Return the page at a size that is easy to read, and how many times its own that is."""
     image = Image.fromarray(page.pixels).convert("RGB")
-    side = min(max(*image.size, _SIDES[0]), _SIDES[1])
-    zoom = side / max(image.size)
-    image = image.resize((max(1, round(image.width * zoom)), max(1, round(image.height * zoom))))
-    pen, thickness = ImageDraw.Draw(image), side // 500
+    zoom = min(max(*image.size, _SIDES[0]), _SIDES[1]) / max(image.size)
+    return image.resize((max(1, round(image.width * zoom)), max(1, round(image.height * zoom)))), zoom
+
+
+def _captioned(image: Image.Image, page: Page, zoom: float, captions: Iterable[tuple[Box, str]]) -> Image.Image:
+    pen, side = ImageDraw.Draw(image), max(image.size)
+    thickness = side // 500
     for (x, y, width, height), caption in captions:
         left, top = ((value - origin) * zoom / page.scale for value, origin in zip((x, y), page.origin, strict=True))
         right, bottom = left + width * zoom / page.scale, top + height * zoom / page.scale
@@ -43,10 +83,17 @@ def annotated(picture: Picture, captions: Iterable[tuple[Box, str]]) -> Image.Im
 
 
 def write_annotated(picture: Picture, captions: Iterable[tuple[Box, str]], path: str | os.PathLike[str]) -> None:
-    """Save the annotated page, in the format that the extension of `path` names. The page itself is never replaced."""
-    if isinstance(picture, str | os.PathLike) and Path(path).exists() and Path(path).samefile(picture):
+    """Save the upright page with each of `split_page`'s boxes captioned."""
+    image, zoom = _canvas(page := page_of(picture))
+    save_picture(_captioned(image, page, zoom, captions), path, picture)
+
+
+def save_picture(image: Image.Image, path: str | os.PathLike[str], original: Picture) -> None:
+    """Save a copy of a page, in the format that the extension of `path` names. The page itself is never replaced."""
+    is_file = isinstance(original, str | os.PathLike) and Path(original).exists()
+    if is_file and Path(path).exists() and Path(path).samefile(cast(Path, original)):
         raise WixkbError(f"{path} is the page itself. Choose another name for the annotated copy.")
-    image, kind = annotated(picture, captions), Image.registered_extensions().get(Path(path).suffix.lower())
+    kind = Image.registered_extensions().get(Path(path).suffix.lower())
     exif = Image.Exif()
     exif[ExifTags.Base.Software] = SIGNATURE
     with replacing(Path(path)) as file:

@@ -44,6 +44,14 @@ def load_content(blob: bytes) -> Content:
     return arrays["ink"] if "ink" in arrays else _case(fields, arrays, None)
 
 
+def dump_arrays(arrays: Arrays) -> bytes:
+    return compressed(_joined({}, arrays))
+
+
+def load_arrays(blob: bytes) -> Arrays:
+    return _split(blob)[1]
+
+
 def dump_item(item: Generalization) -> bytes:
     fields, arrays = _case_fields(item.case)
     arrays["counts"] = item.counts

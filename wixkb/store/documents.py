@@ -11,10 +11,16 @@ def write_document(connection: Connection, kind: str, name: str, text: str) -> N
     connection.execute("REPLACE INTO documents (kind, name, checksum, content) VALUES (?, ?, ?, ?)", row)
 
 
+def delete_document(connection: Connection, kind: str, name: str) -> None:
+    connection.execute("DELETE FROM documents WHERE kind = ? AND name = ?", (kind, name))
+
+
 def read_documents(connection: Connection, kind: str) -> dict[str, str]:
     """Return the documents of one kind that are whole, by name."""
     texts = {}
-    for its_kind, name, seal, content in connection.execute("SELECT kind, name, checksum, content FROM documents"):
+    # Every kind is checked, as that may be what is damaged, but a page's picture is read only if it is wanted.
+    query = "SELECT kind, name, checksum, CASE kind WHEN ? THEN content END FROM documents"
+    for its_kind, name, seal, content in connection.execute(query, (kind,)):
         try:
             if checksum(its_kind, name) != seal:
                 raise zlib.error

@@ -89,8 +89,20 @@ def has_examples(connection: Connection, kind: Kind) -> bool:
 
 
 def is_known(connection: Connection, content: Content) -> bool:
-    digest = _digest(content_bytes(content))
-    return connection.execute("SELECT 1 FROM examples WHERE digest = ?", (digest,)).fetchone() is not None
+    return connection.execute("SELECT 1 FROM examples WHERE digest = ?", (digest_of(content),)).fetchone() is not None
+
+
+def digest_of(content: Content) -> str:
+    return _digest(content_bytes(content))
+
+
+def drawing_labels(connection: Connection) -> dict[str, str]:
+    """Return each drawing's label, by its digest. Of two labels, the later counts."""
+    return dict(connection.execute("SELECT digest, label FROM examples WHERE kind = 'drawing' ORDER BY position"))
+
+
+def delete_digests(connection: Connection, digests: Iterable[str]) -> int:
+    return connection.executemany("DELETE FROM examples WHERE digest = ?", zip(digests)).rowcount
 
 
 def label_counts(connection: Connection) -> dict[str, int]:

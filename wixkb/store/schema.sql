@@ -22,7 +22,7 @@ CREATE INDEX examples_by_label ON examples (label, kind, digest);
 CREATE INDEX examples_by_digest ON examples (digest);
 
 CREATE TABLE documents (  -- whatever is kept whole under a name; a new kind needs no change of the tables
-    kind TEXT NOT NULL,   -- 'options': what the user fixed for one kind of example, its rules included
+    kind TEXT NOT NULL,   -- 'options': what the user fixed for one kind of example, its rules included; 'page': a boxed one
     name TEXT NOT NULL,
     checksum INTEGER NOT NULL,
     content BLOB NOT NULL,
@@ -70,6 +70,11 @@ CREATE TABLE derived (
     kind TEXT PRIMARY KEY,
     manifest TEXT NOT NULL,  -- a digest of which items there are
     content BLOB NOT NULL    -- JSON: the chosen settings, and the fingerprint that they and the items were made under
+);
+
+CREATE TABLE spotter (  -- what finds symbols on a page; at most one row
+    fingerprint TEXT NOT NULL,
+    content BLOB NOT NULL
 );
 
 CREATE TABLE items (  -- the generalisations and outliers of each label's pool

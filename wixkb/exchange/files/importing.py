@@ -17,6 +17,7 @@ from wixkb.cases.rdf.triples import TEXT
 from wixkb.cases.sexpr import error_at
 from wixkb.cases.stated_facts import Fact
 from wixkb.cases.syntax.krf import parse_sentence
+from wixkb.diagrams.pages import KeptPage
 from wixkb.exchange.files.provenance import Placed, Provenance
 from wixkb.exchange.files.reading import line_of, read_facts
 from wixkb.exchange.view import names, records
@@ -28,6 +29,7 @@ from wixkb.store import facts
 from wixkb.store.database import Database
 from wixkb.store.derived import stored_settings
 from wixkb.store.examples import read_examples
+from wixkb.store.pages import read_pages, write_page
 from wixkb.store.sightings import add_sightings, read_sightings
 from wixkb.support.errors import WixkbError
 
@@ -43,11 +45,16 @@ class Import:
     """JSON, for each kind of example."""
     sightings: list[Sighting] = field(default_factory=list)
     facts: list[tuple[Node, Fact]] = field(default_factory=list)
+    pages: list[KeptPage] = field(default_factory=list)
 
     def store(self, database: Database, restore: Callable[[list[Example], dict[Kind, str]], Lesson]) -> "Imported":
         """Merge it all in one transaction. `restore` replays the examples."""
         with database.writing() as connection:
             lesson = restore(self.examples, self.settings)
+            known = {page.id for page in read_pages(connection)} if self.pages else set()
+            for page in self.pages:
+                if page.id not in known:  # The base's own boxes stay.
+                    write_page(connection, page)
             return Imported(
                 len(lesson.added), add_sightings(connection, self.sightings), facts.add(connection, self.facts)
             )
@@ -57,6 +64,7 @@ class Import:
         self.settings = later.settings | self.settings
         self.sightings += later.sightings
         self.facts += later.facts
+        self.pages += later.pages
 
 
 class Imported(NamedTuple):
@@ -109,6 +117,7 @@ def _read_knowledge_base(path: Path) -> Import:
             {kind: text for kind in KINDS if (text := stored_settings(connection, kind))},
             list(read_sightings(connection)),
             [(graph, fact) for graph, rows in facts.by_microtheory(connection).items() for fact in rows],
+            read_pages(connection),
         )
 
 
@@ -132,7 +141,7 @@ def _read_file(path: Path, default: Node) -> Import:
             with _blaming(names.EXPORT, path):
                 records.require_readable(triple[2])
 
-    examples, settings = _read_records(described, path)
+    examples, settings, pages = _read_records(described, path)
     sightings = _read_sightings(about_scenes, path)
     kept, refused = provenance.settle(examples, bool(sightings))
     if refused:
@@ -141,7 +150,7 @@ def _read_file(path: Path, default: Node) -> Import:
     if not (stated or examples or sightings):
         logging.getLogger("wixkb").warning("%s holds no facts.", path)
     return Import(
-        examples, settings, sightings, [(default if graph == BASE_KB else graph, fact) for graph, fact in stated]
+        examples, settings, sightings, [(default if graph == BASE_KB else graph, fact) for graph, fact in stated], pages
     )
 
 
@@ -163,16 +172,20 @@ def _sentence_of(triple: Triple, path: Path) -> Fact:
         return stated_facts.from_sentence(parse_sentence(parse_literal(triple[2]).value if triple[2][0] == '"' else ""))
 
 
-def _read_records(described: dict[Node, list[Triple]], path: Path) -> tuple[list[Example], dict[Kind, str]]:
-    placed = []
+def _read_records(
+    described: dict[Node, list[Triple]], path: Path
+) -> tuple[list[Example], dict[Kind, str], list[KeptPage]]:
+    placed, pages = [], []
     settings: dict[Kind, str] = {}
     for node, triples in described.items():
         with _blaming(node, path):
             if node.startswith(names.EXAMPLE):
                 placed.append(records.example_from(triples))
+            elif node.startswith(names.PAGE):
+                pages.append(records.page_from(triples))
             else:
                 settings.update([records.settings_from(triples)])
-    return [example for _, example in sorted(placed, key=lambda pair: pair[0])], settings
+    return [example for _, example in sorted(placed, key=lambda pair: pair[0])], settings, pages
 
 
 @contextmanager

@@ -6,7 +6,9 @@ from wixkb.cases.ontology import RDFS, WIX
 from wixkb.cases.rdf.nodes import GENLS, ISA, Node, Triple, escape, wix
 from wixkb.support.digests import digest
 
-EXAMPLE, POOL, ITEM, SETTINGS = (f"<urn:wixkb:{kind}:" for kind in ("example", "pool", "item", "settings"))
+EXAMPLE, POOL, ITEM, SETTINGS, PAGE = (
+    f"<urn:wixkb:{kind}:" for kind in ("example", "pool", "item", "settings", "page")
+)
 SCENES_GRAPH, EXPORT = "<urn:wixkb:scenes>", "<urn:wixkb:export>"
 ONTOLOGY_GRAPH, INFERRED_GRAPH = wix("OntologyMt"), wix("InferredMt")
 
@@ -16,7 +18,7 @@ SCENE_NODES = tuple(
     f"<urn:wixkb:{kind}:" for kind in ("scene", "scene-word", "scene-category", "sighting", "word", "sense", "mention")
 )
 
-_OWN_NODES = (EXAMPLE, POOL, ITEM, SETTINGS, EXPORT, *SCENE_NODES)
+_OWN_NODES = (EXAMPLE, POOL, ITEM, SETTINGS, PAGE, EXPORT, *SCENE_NODES)
 _INSIDE_A_CASE = re.compile(f"(?:{EXAMPLE}|{ITEM})[^:>]*(?=:)")
 
 
@@ -58,5 +60,5 @@ def case_around(node: Node) -> Node | None:
 
 
 def is_record(node: Node) -> bool:
-    """Say whether a node is an example or settings: something that an import restores."""
-    return node.startswith((EXAMPLE, SETTINGS)) and not case_around(node)
+    """Say whether a node is an example, a boxed page or settings: something that an import restores."""
+    return node.startswith((EXAMPLE, PAGE, SETTINGS)) and not case_around(node)

@@ -15,7 +15,8 @@ from wixkb.cases import Case, Predicate
 from wixkb.cases.rdf.nodes import Node, Triple, literal, node_term, parse_literal, wix
 from wixkb.cases.sexpr import MAX_DEPTH
 from wixkb.cases.vocabulary import PredicateKind
-from wixkb.exchange.view.names import EXAMPLE, EXPORT
+from wixkb.diagrams.pages import KeptPage
+from wixkb.exchange.view.names import EXAMPLE, EXPORT, PAGE
 from wixkb.ink import Ink
 from wixkb.ink.drawing import LONGEST_SIDE, MARGIN, STROKE_LEVEL
 from wixkb.learning.example import Content, Example, Kind
@@ -65,8 +66,18 @@ def settings_from(triples: list[Triple]) -> tuple[Kind, str]:
     return Settings.from_json(text).kind, text
 
 
-def version_triples() -> list[Triple]:
-    return [(EXPORT, VERSION, literal(FORMAT_VERSION))]
+def page_from(triples: list[Triple]) -> KeptPage:
+    page = KeptPage.from_json(_About(triples).one(CONTENT))
+    page.grey()
+    return page
+
+
+def export_triples(pages: list[KeptPage]) -> list[Triple]:
+    """Return what only an import needs: the format's version, and the boxed pages."""
+    return [
+        (EXPORT, VERSION, literal(FORMAT_VERSION)),
+        *((f"{PAGE}{page.id}>", CONTENT, literal(page.to_json())) for page in pages),
+    ]
 
 
 def require_readable(version: Node) -> None:

@@ -78,7 +78,7 @@ class Walk:
         label = as_label(Path(os.path.abspath(folder)).name)  # noqa: PTH100  A link's own name is its label.
         for entry in entries:
             is_folder = os.path.isdir(entry)  # noqa: PTH112  Unlike entry.is_dir, it survives a loop of links.
-            if _is_system_name(entry.name):
+            if is_system_name(entry.name):
                 self._pass_over(entry.path, sum(len(names) for *_, names in os.walk(entry)) if is_folder else 1)
             elif is_folder:
                 if Path(entry).resolve() not in ancestors:
@@ -121,7 +121,7 @@ class Walk:
 
             for path in sorted(members, key=lambda path: [natural_order(piece) for piece in path.parts]):
                 member = member_file(path)
-                if any(map(_is_system_name, path.parts)) or not holds_drawings(member):
+                if any(map(is_system_name, path.parts)) or not holds_drawings(member):
                     self._pass_over(member.name)
                 else:
                     yield from pictures_in(member)
@@ -137,7 +137,7 @@ def _relabelled(found: Found, label: str | None) -> Found:
     return found._replace(label=label) if isinstance(found, PendingPicture) else replace(found, label=label)
 
 
-def _is_system_name(name: str) -> bool:
+def is_system_name(name: str) -> bool:
     return name.startswith(".") or name.lower() in _SYSTEM_NAMES
 
 

@@ -11,17 +11,17 @@ from wixkb.support.errors import WixkbError
 _VALUE = re.compile(r"""([!'"]?)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[TF*?])""")
 
 
+def drawn_traces(root: Element) -> list[Element]:
+    return [element for element in root.iter() if local_name(element.tag) == "trace" and element.get("type") != "penUp"]
+
+
 def inkml_strokes(root: Element) -> Strokes:
     """Return the traces that the pen drew, leaving out those made above the paper."""
     channels = [element for element in root.iter() if local_name(element.tag) == "channel"]
     names = [channel.get("name") for channel in channels]
     columns = (names.index("X"), names.index("Y")) if "X" in names and "Y" in names else (0, 1)
     x_sign, y_sign = (-1 if names[i:] and channels[i].get("orientation") == "-ve" else 1 for i in columns)
-    traces = [
-        element.text or ""
-        for element in root.iter()
-        if local_name(element.tag) == "trace" and element.get("type") != "penUp"
-    ]
+    traces = [element.text or "" for element in drawn_traces(root)]
     if sum(trace.count(",") for trace in traces) > limits.STROKE_POINTS:
         raise WixkbError(f"it has more than the limit of {limits.STROKE_POINTS:,} points. Simplify it.")
     lines: list[list[tuple[float, float]]] = []

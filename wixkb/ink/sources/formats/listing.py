@@ -5,7 +5,7 @@ import io
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -25,17 +25,13 @@ _MOST_TITLE_ROWS = 20
 
 def listed_files(listing: File) -> Iterator[File | Unreadable]:
     """Yield each listed file with its label. Paths are relative to the list's own folder."""
-    try:
-        text = listing.read(limits.TEXT_BYTES).decode("utf-8-sig")
-    except UnicodeError:
-        raise WixkbError('it is not UTF-8 text. Save it again as "CSV UTF-8".') from None
-    folder = Path(listing.name).parent
+    text, folder = _text(listing), Path(listing.name).parent
     delimiter, first_line, width, file_column, label_column = _layout(text, folder)
     for line, cells in _rows(text, delimiter):
         if line < first_line:
             continue
         cells += [""] * (width - len(cells))
-        path = _existing(folder, cells[file_column])
+        path = existing_file(folder, cells[file_column])
         label = None if label_column is None else as_label(" ".join(cells[label_column].split()))
         if any(cells[width:]):
             problem = f"it has {len(cells)} cells, not {width}. Put quotes around a name with {delimiter!r} in it."
@@ -48,6 +44,32 @@ def listed_files(listing: File) -> Iterator[File | Unreadable]:
             yield replace(file, label=label or file.label)
             continue
         yield Unreadable(f"{listing.name}#{line}", f"{listing.name}, line {line}: {problem}")
+
+
+def rows_under(listing: File, needed: Collection[str]) -> Iterator[tuple[int, dict[str, str]]]:
+    """Yield each row's line and cells by heading, if the table has the needed ones. Two become `file` and `label`."""
+    head = listing.head().decode(errors="replace")
+    for delimiter in _DELIMITERS:
+        for first, cells in _first_rows(head, delimiter):
+            if set(headings := [*map(_heading, cells)]).issuperset(needed):
+                names = ["file" if _FILE_HEADING.fullmatch(each) else each for each in headings]
+                names = ["label" if _LABEL_HEADING.fullmatch(each) else each for each in names]
+                rows = _rows(_text(listing), delimiter)
+                yield from (
+                    (line, dict(zip(names, row, strict=False))) for line, row in rows if line > first and row != cells
+                )
+                return
+
+
+def _text(listing: File) -> str:
+    try:
+        return listing.read(limits.TEXT_BYTES).decode("utf-8-sig")
+    except UnicodeError:
+        raise WixkbError('it is not UTF-8 text. Save it again as "CSV UTF-8".') from None
+
+
+def _heading(cell: str) -> str:
+    return re.sub(r"[\W_]", "", cell.lower())
 
 
 class _Layout(NamedTuple):
@@ -63,7 +85,7 @@ def _layout(text: str, folder: Path) -> _Layout:
     for rows in zip(*(_first_rows(text, delimiter) for delimiter in _DELIMITERS), strict=False):
         headless = []
         for delimiter, (line, cells) in zip(_DELIMITERS, rows, strict=True):
-            headings = [re.sub(r"[\W_]", "", cell.lower()) for cell in cells]
+            headings = [*map(_heading, cells)]
             files = [column for column, heading in enumerate(headings) if _FILE_HEADING.fullmatch(heading)]
             labels = [column for column, heading in enumerate(headings) if _LABEL_HEADING.fullmatch(heading)]
             if len(labels) > 1 and files:
@@ -71,7 +93,7 @@ def _layout(text: str, folder: Path) -> _Layout:
             if files and labels:
                 return _Layout(delimiter, line + 1, len(cells), files[0], labels[0])
             for column, cell in enumerate(cells if len(cells) <= 2 else ()):
-                if (exists := bool(_existing(folder, cell))) or cell.lower().endswith(SUFFIXES):
+                if (exists := bool(existing_file(folder, cell))) or cell.lower().endswith(SUFFIXES):
                     layout = _Layout(delimiter, line, len(cells), column, 1 - column if len(cells) == 2 else None)
                     headless.append((exists, layout))
         if headless:
@@ -93,7 +115,7 @@ def _rows(text: str, delimiter: str, is_whole: bool = True) -> Iterator[tuple[in
         raise WixkbError(f"line {reader.line_num} is not CSV ({error}). Check its quotes.") from None
 
 
-def _existing(folder: Path, name: str) -> Path | None:
+def existing_file(folder: Path, name: str) -> Path | None:
     """Find a file whose name may have been typed on Windows, or with its accents in either normal form."""
     spellings = [name, *(unicodedata.normalize(form, name.replace("\\", "/")) for form in ("NFC", "NFD"))]
     return next((folder / name for name in spellings if os.path.isfile(folder / name)), None)  # noqa: PTH113

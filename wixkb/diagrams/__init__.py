@@ -1,0 +1,1 @@
+"""Whole pages: the taught symbols on them, and how those are connected."""

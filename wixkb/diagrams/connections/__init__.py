@@ -1,0 +1,1 @@
+"""Arrows, wires and captions: what the ink between the symbols says."""

@@ -1,0 +1,134 @@
+"""Arrows or wires: which a page's lines are, and what each joins."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
+from scipy.spatial import KDTree
+
+from wixkb.diagrams.boxes import Integers, grown, window
+from wixkb.diagrams.connections.routes import routes
+from wixkb.diagrams.connections.strokes import StrokeGraph
+from wixkb.diagrams.paper import PEN, PageInk
+
+_HEAD, _LEAST_HEAD, _MOST_HEAD = 0.28, 6 * PEN, 25 * PEN
+"""How far back from a tip its head may reach, as a share of a typical symbol's side and in pixels."""
+_SHAFT, _ONE_SIDE, _DETACHED = 1.0 * PEN, 0.2, 0.4
+_HEADED, _BARE, _SHARE_OF_ARROWS = 0.15, 0.02, 0.35
+_ONWARD = 0.07
+_DASHED, _FEWEST_GAPS = 0.15, 3
+_TOUCHING = 0.25
+_OPPOSITE, _UNDOTTED = -0.85, 0.65
+
+
+class Line(NamedTuple):
+    """An arrow or a dashed line, between symbols' numbers."""
+
+    source: int
+    target: int
+    dashed: bool
+    points: Integers
+
+
+class Net(NamedTuple):
+    symbols: tuple[int, ...]
+    strokes: list[Integers]
+
+
+def connections(ink: PageInk, bodies: Sequence[Integers]) -> tuple[list[Line], list[Net]]:
+    """Most pages have arrows or wires throughout, so the page's clear cases settle its doubtful ones."""
+    if len(bodies) < 2:
+        return [], []
+    graph = StrokeGraph(ink, bodies)
+    between = ink.mask * (graph.owners == 0)
+    whole, branches = routes(graph)
+    paths = [route.points(graph) for route in whole]
+    heads = np.array([[_head(between, path[::step], graph.unit) for step in (1, -1)] for path in paths]).reshape(-1, 2)
+    lines = {}
+    for route, path, (first, last) in zip(whole, paths, heads, strict=True):
+        line = Line(route.start.symbol, route.end.symbol, _is_dashed(graph, path), path)
+        onward = np.sign((path[-1] - path[0]).sum())  # Other things being equal, people draw rightwards and down.
+        lines[route] = line if last + _ONWARD * onward >= first else _reversed(line)
+    is_solid = np.array([not line.dashed for line in lines.values()], bool)
+    if (np.ptp(heads[is_solid], axis=1) > _HEADED).sum() <= _SHARE_OF_ARROWS * is_solid.sum():
+        return [line for line in lines.values() if line.dashed], _nets(graph, ink, [*lines.values()])
+    found = [*lines.values()]
+    for branch, trunk in branches:
+        path = branch.points(graph)
+        line = Line(branch.start.symbol, lines[trunk].target, _is_dashed(graph, path), path)
+        is_fork = _head(between, path, graph.unit) > max(_HEADED, _head(between, path[::-1], graph.unit))
+        found.append(_reversed(line._replace(target=lines[trunk].source)) if is_fork else line)
+    distinct = {(*sorted(line[:2]), line[:2] if line.dashed else (), line.source): line for line in reversed(found)}
+    return sorted((line for line in distinct.values() if line.source != line.target), key=lambda line: line[:3]), []
+
+
+def _reversed(line: Line) -> Line:
+    return Line(line.target, line.source, line.dashed, line.points[::-1])
+
+
+def _head(between: Integers, path: Integers, unit: float) -> float:
+    """Return how much ink lies on both sides of a path's start, per pixel of its length there."""
+    reach = int(min(np.clip(_HEAD * unit, _LEAST_HEAD, _MOST_HEAD), max(0.5 * len(path), 2 * PEN)))
+    tip, axis = path[0], (path[min(int(1.5 * reach), len(path) - 1)] - path[0]).astype(float)
+    axis /= max(np.hypot(*axis), 1)
+    rows, columns = window(grown(np.tile(tip, 2), 1.3 * reach))
+    pieces = cv2.connectedComponents(between[rows, columns])[1]
+    y, x = np.nonzero(pieces)
+    if not len(x):
+        return 0.0
+    offsets = np.column_stack([x + columns.start, y + rows.start]) - tip
+    shaft = path[: 3 * reach] - tip
+    shaft_aside = np.median(shaft[: 2 * reach] @ [-axis[1], axis[0]])
+    back, aside = offsets @ axis, offsets @ [-axis[1], axis[0]] - shaft_aside
+    distances = KDTree(shaft).query(offsets)[0]
+    is_attached = np.isin(pieces[y, x], pieces[y, x][(distances < _SHAFT) | (np.hypot(*offsets.T) < 0.4 * reach)])
+    is_barb = (np.abs(aside) > _SHAFT) & (back > -0.6 * reach) & (back < reach) & (np.abs(aside) < 0.8 * reach)
+    is_barb &= (distances > _SHAFT) | (back < 0.7 * reach)
+    weights = np.where(is_attached, 1, _DETACHED) * is_barb * (1 - 0.6 * np.hypot(back, aside) / reach).clip(0)
+    less, more = sorted((weights[aside > 0].sum(), weights[aside < 0].sum()))
+    return float((less + _ONE_SIDE * more) / (PEN * np.sqrt(reach * _LEAST_HEAD)) * 2)
+
+
+def _is_dashed(graph: StrokeGraph, path: Integers) -> bool:
+    x, y = path.T
+    drawn = graph.drawn
+    is_gap = (drawn[y, x] | drawn[y - 1, x] | drawn[y + 1, x] | drawn[y, x - 1] | drawn[y, x + 1]) == 0
+    return bool(is_gap.mean() > _DASHED and np.count_nonzero(is_gap[1:] & ~is_gap[:-1]) >= _FEWEST_GAPS)
+
+
+def _nets(graph: StrokeGraph, ink: PageInk, lines: list[Line]) -> list[Net]:
+    """Wires that meet are one, but where two cross without a dot on a page that dots its junctions."""
+    joined = DisjointSet(range(len(graph.lines)))
+    heaviness = {
+        node: _heaviness(ink, graph.places[ways[0]]) for node, ways in graph.ways_from.items() if len(ways) > 2
+    }
+    usual = np.median([each for node, each in heaviness.items() if len(graph.ways_from[node]) == 3] or 0)
+    for node, ways in graph.ways_from.items():
+        groups = [ways]
+        if len(ways) == 4 and heaviness[node] < _UNDOTTED * usual:
+            ahead = max(ways[1:], key=lambda way: graph.turn(ways[0] ^ 1, way))
+            groups = [[ways[0], ahead], [way for way in ways[1:] if way != ahead]]
+            groups = groups if all(graph.turn(one ^ 1, other) > -_OPPOSITE for one, other in groups) else [ways]
+        for first, *others in filter(None, groups):
+            for way in others:
+                joined.merge(first // 2, way // 2)
+    members = defaultdict(set)
+    for terminal in graph.terminals:
+        if terminal.gap < _TOUCHING * graph.unit:
+            members[joined[terminal.way // 2]].add(terminal.symbol)
+    dashed = {frozenset(line[:2]) for line in lines if line.dashed}
+    nets = [
+        Net(tuple(sorted(symbols)), [graph.lines[stroke] for stroke in sorted(joined.subset(root))])
+        for root, symbols in members.items()
+        if len(symbols) > 1 and symbols not in dashed
+    ]
+    return sorted(nets, key=lambda net: net.symbols)
+
+
+def _heaviness(ink: PageInk, place: Integers) -> float:
+    """Return the radius of the ink at a point, in pen widths."""
+    around = ink.mask[window(grown(np.tile(place, 2), 4 * PEN))]
+    return float(cv2.distanceTransform(around, cv2.DIST_L2, 3).max() / PEN)

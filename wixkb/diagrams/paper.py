@@ -1,0 +1,126 @@
+"""The ink of a whole page, at the scale where the pen has a standard width.
+
+Paper is whatever is lightest nearby, and darkness is the share of its light that is missing. Ink is the darkness above
+one level. Too low a level lets in ruling and grain, and too high a one breaks strokes up. Both make many outlines, so
+the level is the lowest at which there are nearly the fewest.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from scipy.ndimage import percentile_filter
+
+from wixkb.diagrams.boxes import Boxes
+from wixkb.ink.drawing import Pixels
+from wixkb.ink.imaging import above, histogram, morphed, pen_width, quantile, reduced, resized
+from wixkb.sketch.geometry.edges import Edges, trace
+from wixkb.sketch.geometry.thinning import thin
+
+PEN = 3.0
+"""The standard width, in pixels."""
+
+_MOST_ENLARGED, _MOST_PIXELS = 2.0, 24e6
+_GLANCE_SIDE = 2400
+_BROADEST_STROKE = 10
+"""In pen widths. What is dark and broader than this is a shadow."""
+_FAINTEST = 14
+"""Out of 255."""
+_LEVELS = np.array([0.2, 0.26, 0.33, 0.41, 0.5, 0.6])
+"""Those that are tried, as shares of the darkness of firm ink."""
+_NEARLY_FEWEST, _EDGE = 1.25, 0.55
+_STRAIGHT, _TILE, _TILES_NEARBY, _FEWEST_TILES, _RULING_MARGIN = 25, 64, 11, 6, 1.3
+_BORDER = 3
+
+
+@dataclass(frozen=True, eq=False)
+class PageInk:
+    darkness: Pixels
+    """0 on paper and ruling, and about 255 in firm ink."""
+    mask: Pixels
+    """1 for ink, with a blank border."""
+    scale: float
+    """How many of these pixels one of the picture's is."""
+
+    @cached_property
+    def skeleton(self) -> Pixels:
+        return thin(self.mask)
+
+    @cached_property
+    def edges(self) -> Edges:
+        return trace(self.skeleton)
+
+    @cached_property
+    def components(self) -> tuple[Pixels, Boxes]:
+        """The number of each pixel's connected piece of ink, from 1, and each number's box."""
+        _, numbers, stats, _ = cv2.connectedComponentsWithStats(self.mask)
+        return numbers, np.hstack([stats[:, :2], stats[:, :2] + stats[:, 2:4]]).astype(np.float32)
+
+
+def grey_of(pixels: Pixels) -> Pixels:
+    """Return a picture as dark ink on light paper. A coloured pen is darkest in one channel, which is the one taken."""
+    sample = pixels[:: 1 + len(pixels) // 500, :: 1 + pixels.shape[1] // 500]
+    sample = sample if sample.ndim == 2 else sample.mean(axis=2).astype(np.uint8)
+    small = cv2.medianBlur(np.ascontiguousarray(sample), 15).astype(np.int16)
+    stands_out = (sample - small).astype(np.float32) ** 3
+    pixels = pixels if stands_out.mean() <= 0 else 255 - pixels
+    if pixels.ndim == 2:
+        return pixels
+    red, green, blue = cv2.split(pixels)
+    return cv2.min(cv2.min(red, green), blue)
+
+
+def ink_of(grey: Pixels) -> PageInk:
+    glance = reduced(grey, _GLANCE_SIDE)
+    darkness = _darkness(glance, max(glance.shape) / 40)
+    pen = pen_width(above(darkness, max(_firmness(darkness) / 2, _FAINTEST))) * max(grey.shape) / max(glance.shape)
+    scale = min(PEN / pen, _MOST_ENLARGED, (_MOST_PIXELS / grey.size) ** 0.5)
+    page = resized(grey, tuple(max(round(side * scale), 2 * _BORDER + 1) for side in grey.shape))
+    darkness = _without_ruling(_darkness(cv2.GaussianBlur(page, (3, 3), 0.6), _BROADEST_STROKE * PEN))
+    darkness[:_BORDER] = darkness[-_BORDER:] = darkness[:, :_BORDER] = darkness[:, -_BORDER:] = 0
+    firm = _firmness(darkness)
+    # A stroke ends where it is half as dark as at its middle, so that blur does not fill small holes.
+    darkness[darkness < cv2.convertScaleAbs(morphed(darkness, cv2.MORPH_DILATE, 5), alpha=_EDGE)] = 0
+    masks = [above(darkness, max(share * firm, _FAINTEST)) for share in _LEVELS]
+    outlines = np.array([len(cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]) for mask in masks])
+    mask = np.minimum(masks[int(np.argmax(outlines <= _NEARLY_FEWEST * outlines.min()))], 1)
+    return PageInk(cv2.multiply(darkness, mask, scale=255 / firm), mask, scale)
+
+
+def _darkness(grey: Pixels, broadest: float) -> Pixels:
+    step = max(round(broadest / 7), 1)
+    lightest = morphed(grey, cv2.MORPH_DILATE, step)[::step, ::step]
+    paper = cv2.blur(morphed(np.ascontiguousarray(lightest), cv2.MORPH_CLOSE, 7), (3, 3))
+    return 255 - cv2.divide(grey + (grey == 0), cv2.max(resized(paper, grey.shape), grey + (grey == 0)), scale=255)
+
+
+def _without_ruling(darkness: Pixels) -> Pixels:
+    """Take from each level or upright line the darkness that such lines have in most tiles nearby."""
+    ruling = np.zeros_like(darkness)
+    for along in ((1, _STRAIGHT), (_STRAIGHT, 1)):
+        # Thickening first lets a line be tilted a little.
+        lines = morphed(morphed(darkness, cv2.MORPH_DILATE, 3), cv2.MORPH_OPEN, *along)
+        darkest = _tile_maxima(lines)
+        if min(darkest.shape) >= _FEWEST_TILES and (usual := percentile_filter(darkest, 15, _TILES_NEARBY)).any():
+            ruling = cv2.max(
+                ruling, cv2.min(lines, resized(cv2.convertScaleAbs(usual, alpha=_RULING_MARGIN), lines.shape))
+            )
+    return cv2.subtract(darkness, ruling)
+
+
+def _tile_maxima(pixels: Pixels) -> Pixels:
+    rows, columns = (side // _TILE for side in pixels.shape)
+    bands = pixels[: rows * _TILE, : columns * _TILE].reshape(rows, _TILE, columns * _TILE).max(axis=1)
+    return bands.reshape(rows, columns, _TILE).max(axis=2)
+
+
+def _firmness(darkness: Pixels) -> float:
+    """Return the darkness of firm ink: a high quantile of what Otsu's method tells from the rest."""
+    counts = histogram(darkness)
+    counts[:_FAINTEST] = 0
+    if not counts.any():
+        return 255.0
+    level = int(cv2.threshold(np.ascontiguousarray(darkness[::2, ::2]), 0, 255, cv2.THRESH_OTSU)[0])
+    counts[: min(level, quantile(counts, 0.99))] = 0
+    return float(quantile(counts, 0.9))

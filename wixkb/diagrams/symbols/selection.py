@@ -1,0 +1,89 @@
+"""From overlapping spots to a page's symbols, each judged by the recogniser too."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from wixkb.diagrams.boxes import Boxes, Floats, Integers, grown, overlaps, sides, sizes, window
+from wixkb.diagrams.paper import PageInk
+from wixkb.diagrams.symbols.spotter import Spots, Spotter
+from wixkb.ink import Ink
+from wixkb.ink.cleaning.shrinking import cropped_ink
+from wixkb.learning.answer import Answer
+from wixkb.learning.memory import Memory
+
+_WORTH_JUDGING, _LEAST_STRENGTH = 0.25, 0.42
+_SHARED, _INSIDE = 0.25, 0.6
+"""No two symbols have so much in common: as a share of their union, and of either."""
+_CLEAR, _ODD_SIZE = 0.6, 0.6
+"""The strength of the symbols that set a page's scale, and what each unit of log size beyond the usual costs."""
+_RECOGNISER, _AGREEMENT = 0.4, 0.15
+"""Its share in the choice of a label, and how far its verdict moves a spot's strength."""
+_EVEN_ODDS, _STEEPNESS, _SURE = 0.42, 9.0, 0.7
+_ROOM, _SMALLEST_CROP, _PALEST = 0.03, 80, 170
+
+
+class Found(NamedTuple):
+    box: Boxes
+    """As loose as the taught ones."""
+    fitted: Boxes
+    label: int
+    confidence: float
+    unsure: bool
+    ink: Ink
+    answer: Answer
+
+
+def symbols_among(spots: Spots, spotter: Spotter, ink: PageInk, memory: Memory) -> list[Found]:
+    """The spotter's labels are the memory's."""
+    strengths = (spots.scores.clip(0).sum(axis=1) + spots.scores.max(axis=1)) / 2
+    strengths -= _ODD_SIZE * _oddness(spots, strengths, spotter)
+    kept = _apart(spots.boxes, strengths, _WORTH_JUDGING)
+    boxes = spotter.loosened(spots.boxes[kept], spots.scores[kept].argmax(axis=1))
+    judged = [
+        (spot, box, crop) for spot, box in zip(kept, boxes, strict=True) if (crop := cut_out(ink, box)) is not None
+    ]
+    answers, found = memory.classify([crop for *_, crop in judged]) if judged else [], []
+    for (spot, box, crop), answer in zip(judged, answers, strict=True):
+        own = spots.scores[spot].clip(0) / spots.scores[spot].clip(0).sum()
+        shares = (1 - _RECOGNISER) * own + _RECOGNISER * answer.distribution
+        label = int(shares.argmax())
+        strength = strengths[spot] + _AGREEMENT * (answer.familiarity * answer.distribution[label] - 0.5)
+        if strength > _LEAST_STRENGTH:
+            is_there = 1 / (1 + np.exp(-_STEEPNESS * (strength - _EVEN_ODDS)))
+            confidence = float(is_there * shares[label] ** 2 / (shares**2).sum())
+            unsure = confidence < _SURE or answer.doubt == "stranger" or label != answer.distribution.argmax()
+            found.append(Found(box, spots.boxes[spot], label, confidence, bool(unsure), crop, answer))
+    return found
+
+
+def cut_out(ink: PageInk, box: Boxes) -> Ink | None:
+    """Return the ink in a box as a drawing, if there is any."""
+    area = window(grown(box, _ROOM * sides(box)))
+    marks = np.maximum(ink.darkness[area], _PALEST) * ink.mask[area]
+    if not marks.any():
+        return None
+    if (scale := _SMALLEST_CROP / max(marks.shape)) > 1:
+        marks = cv2.resize(marks, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
+    return cropped_ink(marks)[0]
+
+
+def _oddness(spots: Spots, strengths: Floats, spotter: Spotter) -> Floats:
+    """Return how far each spot's size is from what the page's clear symbols lead one to expect. An "o" is no ring."""
+    labels, clear = spots.scores.argmax(axis=1), _apart(spots.boxes, strengths, _CLEAR)
+    scales = np.log(sides(spots.boxes)) - spotter.log_sides[labels]
+    if len(clear) < 3:
+        return np.zeros(len(labels))
+    return np.maximum(np.abs(scales - np.median(scales[clear])) - spotter.size_tolerances[labels], 0)
+
+
+def _apart(boxes: Boxes, strengths: Floats, least: float) -> Integers:
+    """Non-maximum suppression."""
+    left, kept = np.flatnonzero(strengths > least), []
+    left, areas = left[np.argsort(-strengths[left], kind="stable")], sizes(boxes).prod(axis=1)
+    while len(left):
+        kept.append(left[0])
+        shares, own = (each[:, 0] for each in overlaps(boxes[left], boxes[left[:1]]))
+        left = left[(shares < _SHARED) & (own * np.maximum(areas[left] / areas[left[0]], 1) < _INSIDE)]
+    return np.array(kept, np.intp)
