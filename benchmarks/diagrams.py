@@ -101,7 +101,8 @@ def doubt():
         unsure, confidence, right = np.array(said).T
         print(
             f"{name}: {unsure.mean():.1%} unsure; right {right[unsure == 0].mean():.1%} of the sure and "
-            f"{right[unsure == 1].mean():.1%} of the unsure; mean confidence {confidence.mean():.1%}, right {right.mean():.1%}"
+            f"{right[unsure == 1].mean():.1%} of the unsure; "
+            f"mean confidence {confidence.mean():.1%}, right {right.mean():.1%}"
         )
     readings = taught("circuits").readings(truth["path"] for truth in truths("bpmn"))
     sure = np.mean([sum(not symbol.unsure for symbol in diagram.symbols) for diagram, _ in readings])

@@ -100,9 +100,7 @@ def _records(base: "KnowledgeBase", found: "Iterable[Subject | Unreadable]") -> 
             yield {"input": subject.source, **_NO_ANSWER, "error": subject.message}
         else:
             if getattr(subject, "looks_like_sheet", False):
-                say(
-                    f"{subject.source} seems to hold many drawings, and was read as one. Try --split or `wixkb read`."
-                )
+                say(f"{subject.source} seems to hold many drawings, and was read as one. Try --split or `wixkb read`.")
             box = {"box": subject.box} if isinstance(subject, Drawing) else {}
             yield {"input": subject.source, **next(answers)[1].to_json(), **box}
 

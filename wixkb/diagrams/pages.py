@@ -1,6 +1,7 @@
 """Pages with boxes around their symbols: as a user gives them, and as a knowledge base keeps them."""
 
 import base64
+import hashlib
 import json
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -12,7 +13,6 @@ from wixkb.diagrams.boxes import Boxes, from_corner_and_size, overlaps
 from wixkb.ink.drawing import Pixels
 from wixkb.ink.limits import require_pixels
 from wixkb.ink.page import Page
-from wixkb.support.digests import digest
 from wixkb.support.errors import WixkbError
 
 _LEAST_ON_PAGE, _SAME_SHAPE = 0.5, 0.02
@@ -71,7 +71,7 @@ class KeptPage(NamedTuple):
 
     @property
     def id(self) -> str:
-        return digest(self.png)[:14]
+        return hashlib.sha256(self.png).hexdigest()[:14]
 
     def grey(self) -> Pixels:
         pixels = cv2.imdecode(np.frombuffer(self.png, np.uint8), cv2.IMREAD_GRAYSCALE)

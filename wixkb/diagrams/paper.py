@@ -17,6 +17,7 @@ from wixkb.ink.drawing import Pixels
 from wixkb.ink.imaging import above, histogram, morphed, pen_width, quantile, reduced, resized
 from wixkb.sketch.geometry.edges import Edges, trace
 from wixkb.sketch.geometry.thinning import thin
+from wixkb.support.threads import on_all_cores
 
 PEN = 3.0
 """The standard width, in pixels."""
@@ -61,10 +62,9 @@ class PageInk:
 def grey_of(pixels: Pixels) -> Pixels:
     """Return a picture as dark ink on light paper. A coloured pen is darkest in one channel, which is the one taken."""
     sample = pixels[:: 1 + len(pixels) // 500, :: 1 + pixels.shape[1] // 500]
-    sample = sample if sample.ndim == 2 else sample.mean(axis=2).astype(np.uint8)
-    small = cv2.medianBlur(np.ascontiguousarray(sample), 15).astype(np.int16)
-    stands_out = (sample - small).astype(np.float32) ** 3
-    pixels = pixels if stands_out.mean() <= 0 else 255 - pixels
+    sample = (sample if sample.ndim == 2 else sample[..., 1]).astype(np.float32)
+    stands_out = sample - cv2.blur(sample, (9, 9))
+    pixels = pixels if (stands_out * stands_out * stands_out).mean() <= 0 else 255 - pixels  # Ink is the skew.
     if pixels.ndim == 2:
         return pixels
     red, green, blue = cv2.split(pixels)
@@ -81,9 +81,12 @@ def ink_of(grey: Pixels) -> PageInk:
     darkness[:_BORDER] = darkness[-_BORDER:] = darkness[:, :_BORDER] = darkness[:, -_BORDER:] = 0
     firm = _firmness(darkness)
     # A stroke ends where it is half as dark as at its middle, so that blur does not fill small holes.
-    darkness[darkness < cv2.convertScaleAbs(morphed(darkness, cv2.MORPH_DILATE, 5), alpha=_EDGE)] = 0
+    edge = cv2.convertScaleAbs(morphed(darkness, cv2.MORPH_DILATE, 5), alpha=_EDGE)
+    darkness = cv2.bitwise_and(darkness, cv2.compare(darkness, edge, cv2.CMP_GE))
     masks = [above(darkness, max(share * firm, _FAINTEST)) for share in _LEVELS]
-    outlines = np.array([len(cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]) for mask in masks])
+    outlines = np.array(
+        on_all_cores(lambda mask: len(cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]), masks)
+    )
     mask = np.minimum(masks[int(np.argmax(outlines <= _NEARLY_FEWEST * outlines.min()))], 1)
     return PageInk(cv2.multiply(darkness, mask, scale=255 / firm), mask, scale)
 
@@ -92,7 +95,8 @@ def _darkness(grey: Pixels, broadest: float) -> Pixels:
     step = max(round(broadest / 7), 1)
     lightest = morphed(grey, cv2.MORPH_DILATE, step)[::step, ::step]
     paper = cv2.blur(morphed(np.ascontiguousarray(lightest), cv2.MORPH_CLOSE, 7), (3, 3))
-    return 255 - cv2.divide(grey + (grey == 0), cv2.max(resized(paper, grey.shape), grey + (grey == 0)), scale=255)
+    paper = resized(np.maximum(paper, 1), grey.shape)
+    return cv2.divide(cv2.subtract(paper, grey), paper, scale=255)
 
 
 def _without_ruling(darkness: Pixels) -> Pixels:

@@ -10,7 +10,6 @@ from wixkb.diagrams.connections.captions import captions
 from wixkb.diagrams.connections.linking import connections
 from wixkb.diagrams.diagram import Diagram, Link, Polyline, Symbol, SymbolId
 from wixkb.diagrams.paper import PEN, grey_of, ink_of
-from wixkb.diagrams.symbols.bodies import body_of
 from wixkb.diagrams.symbols.content import Contents
 from wixkb.diagrams.symbols.places import places_on
 from wixkb.diagrams.symbols.selection import Found, symbols_among
@@ -38,7 +37,7 @@ class DiagramReader(NamedTuple):
         spots = self.spotter.spots(Contents(ink), places_on(ink))
         if not (found := _in_reading_order(symbols_among(spots, self.spotter, ink, self.memory))):
             return Diagram(input=source, size=size)
-        bodies = [body_of(ink, each.fitted) for each in found]
+        bodies = [each.body for each in found]
         lines, nets = connections(ink, bodies)
         strokes = [stroke for net in nets for stroke in net.strokes]
         written, beside = captions(ink, bodies, [line.points for line in lines], strokes)
@@ -56,7 +55,7 @@ class DiagramReader(NamedTuple):
 
         symbols = []
         for number, (each, caption) in enumerate(zip(found, written, strict=True), 1):
-            box, label = own_box(each.box), each.answer.labels[each.label]
+            box, label = own_box(each.box), each.label
             drawing = Drawing(each.ink, f"{source}#{number}", None, box)
             confidence = round(each.confidence, 3)
             symbols.append(Symbol(number, label, box, confidence, each.unsure, optional_box(caption), None, drawing))
@@ -70,9 +69,9 @@ class DiagramReader(NamedTuple):
 
 def _in_reading_order(found: list[Found]) -> list[Found]:
     """Row by row from the top, where a row is the symbols about level with the highest that is left."""
-    left, ordered = sorted(found, key=lambda each: centres(each.fitted)[1]), list[Found]()
+    left, ordered = sorted(found, key=lambda each: centres(each.box)[1]), list[Found]()
     while left:
-        lowest = centres(left[0].fitted)[1] + min(sizes(left[0].fitted)[1], sides(left[0].fitted)) / 2
-        count = sum(centres(each.fitted)[1] <= lowest for each in left)
-        ordered, left = ordered + sorted(left[:count], key=lambda each: each.fitted[0]), left[count:]
+        lowest = centres(left[0].box)[1] + min(sizes(left[0].box)[1], sides(left[0].box)) / 2
+        count = sum(centres(each.box)[1] <= lowest for each in left)
+        ordered, left = ordered + sorted(left[:count], key=lambda each: each.box[0]), left[count:]
     return ordered

@@ -6,8 +6,8 @@ from sqlite3 import Connection
 from wixkb.store.checksums import checksum, report_damage, sealed
 
 
-def write_document(connection: Connection, kind: str, name: str, text: str) -> None:
-    row = *sealed(kind, name), zlib.compress(text.encode())
+def write_document(connection: Connection, kind: str, name: str, text: str, level: int = -1) -> None:
+    row = *sealed(kind, name), zlib.compress(text.encode(), level)
     connection.execute("REPLACE INTO documents (kind, name, checksum, content) VALUES (?, ?, ?, ?)", row)
 
 

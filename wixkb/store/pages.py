@@ -17,7 +17,7 @@ def read_pages(connection: Connection) -> list[KeptPage]:
 
 
 def write_page(connection: Connection, page: KeptPage) -> None:
-    write_document(connection, _KIND, page.id, page.to_json())
+    write_document(connection, _KIND, page.id, page.to_json(), level=0)  # PNG is compressed already.
 
 
 def delete_page(connection: Connection, page_id: str) -> None:

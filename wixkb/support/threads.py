@@ -35,6 +35,10 @@ def on_all_cores(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Res
         return list(threads.map(work, jobs))
 
 
+def side_by_side(*works: Callable[[], Result]) -> list[Result]:
+    return on_all_cores(lambda work: work(), works)
+
+
 class _SingleThreadedBlas(ContextDecorator):
     """Keeps BLAS from starting threads, which on our small matrices spin for longer than they work.
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
-from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
 
 from wixkb.diagrams.boxes import Integers, grown, window
 from wixkb.diagrams.connections.routes import routes
@@ -76,14 +76,14 @@ def _head(between: Integers, path: Integers, unit: float) -> float:
     axis /= max(np.hypot(*axis), 1)
     rows, columns = window(grown(np.tile(tip, 2), 1.3 * reach))
     pieces = cv2.connectedComponents(between[rows, columns])[1]
-    y, x = np.nonzero(pieces)
+    y, x = np.nonzero(pieces > 0)
     if not len(x):
         return 0.0
     offsets = np.column_stack([x + columns.start, y + rows.start]) - tip
     shaft = path[: 3 * reach] - tip
     shaft_aside = np.median(shaft[: 2 * reach] @ [-axis[1], axis[0]])
     back, aside = offsets @ axis, offsets @ [-axis[1], axis[0]] - shaft_aside
-    distances = KDTree(shaft).query(offsets)[0]
+    distances = cdist(offsets, shaft[::2]).min(axis=1)
     is_attached = np.isin(pieces[y, x], pieces[y, x][(distances < _SHAFT) | (np.hypot(*offsets.T) < 0.4 * reach)])
     is_barb = (np.abs(aside) > _SHAFT) & (back > -0.6 * reach) & (back < reach) & (np.abs(aside) < 0.8 * reach)
     is_barb &= (distances > _SHAFT) | (back < 0.7 * reach)

@@ -13,6 +13,7 @@ from scipy.spatial import KDTree
 from wixkb.diagrams.boxes import Floats, Integers
 from wixkb.diagrams.paper import PEN, PageInk
 from wixkb.ink.drawing import Pixels
+from wixkb.ink.imaging import morphed
 from wixkb.sketch.geometry.edges import Edges, trace
 from wixkb.sketch.geometry.thinning import thin
 
@@ -134,13 +135,17 @@ def _reach_ahead(lines: Pixels, drawn: Pixels, start: Integers, direction: Float
 
 def _along(picture: Pixels, starts: Integers, directions: Floats, steps: Floats | Integers) -> Pixels:
     """Return a row of the picture's values for each ray."""
-    points = np.rint(starts[:, None] + directions[:, None] * steps[:, None]).astype(np.intp)
-    return picture[points[..., 1].clip(0, len(picture) - 1), points[..., 0].clip(0, picture.shape[1] - 1)]
+    x, y = ((starts[:, axis, None] + 0.5 + np.outer(directions[:, axis], steps)).astype(np.intp) for axis in (0, 1))
+    return picture.take(y * picture.shape[1] + x, mode="clip") * (x >= 0) * (x < picture.shape[1])
 
 
 def _terminals(places: Integers, directions: Floats, owners: Pixels, reach: float) -> list[Terminal]:
     """A way is a terminal if a symbol lies just behind its start."""
     steps = np.unique(np.rint(np.linspace(0, 1, 24) ** 1.5 * reach)) + 1
+    cell = int(reach / 8) + 1
+    is_near = morphed((owners[::cell, ::cell] > 0).view(np.uint8), cv2.MORPH_DILATE, 19)
+    ways = np.flatnonzero(is_near[tuple((places // cell).T[::-1])])
+    places, directions = places[ways], directions[ways]
     gaps, symbols = np.full(len(places), reach), np.zeros(len(places), int)
     for angle in _FAN:
         rotation = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
@@ -149,4 +154,8 @@ def _terminals(places: Integers, directions: Floats, owners: Pixels, reach: floa
         owner, gap = met[np.arange(len(met)), first], steps[first] * (1 + _ASKEW * abs(angle))
         is_nearer = (owner > 0) & (gap < gaps)
         gaps[is_nearer], symbols[is_nearer] = gap[is_nearer], owner[is_nearer]
-    return [Terminal(way, int(symbols[way]) - 1, float(gaps[way])) for way in np.flatnonzero(symbols).tolist()]
+    return [
+        Terminal(*each)
+        for each in zip(ways.tolist(), (symbols - 1).tolist(), gaps.tolist(), strict=True)
+        if each[1] >= 0
+    ]

@@ -11,15 +11,23 @@ _SIDE = 120
 """Larger symbols are looked at in fewer pixels."""
 _GAPS = (0.0, 0.06, 0.12, 0.2, 0.3)
 """Those that are closed in turn, as shares of the shorter side, until the symbol encloses enough of its box."""
-_LEAST_HOLE, _ENOUGH, _NEARLY_ALL = 0.03, 0.3, 0.85
-_OUTLINE = 1.5 * PEN
+_LEAST_HOLE, _ENOUGH, _PLAINLY, _NEARLY_ALL = 0.045, 0.3, 0.75, 0.85
+_MOSTLY, _OUTLINE = 0.7, 1.5 * PEN
+_OCTAGON = np.column_stack([function(np.arange(8) * np.pi / 4) for function in (np.cos, np.sin)])
 
 
-def body_of(ink: PageInk, box: Boxes) -> Integers:
-    """Return the convex hull of what a symbol encloses, with its outline; or its box, if it is an open figure."""
+def body_of(enclosed: Integers | None, box: Boxes) -> Integers:
+    """Return a symbol's enclosure or, for an open figure, the corners of its box."""
+    left, top, right, bottom = grown(box, PEN / 2)
+    corners = np.rint([(left, top), (right, top), (right, bottom), (left, bottom)]).astype(np.int32)
+    return corners if enclosed is None else enclosed
+
+
+def enclosure(ink: PageInk, box: Boxes) -> Integers | None:
+    """Return the convex hull of what the ink in a box encloses, with its outline, if that is much of the box."""
     rows, columns = window(grown(box, _ROOM * sizes(box).max() + PEN))
     step, corner = 1 + int(sides(box)) // _SIDE, np.array([columns.start, rows.start])
-    y, x = np.nonzero(ink.skeleton[rows, columns])
+    y, x = np.nonzero(ink.skeleton[rows, columns].view(np.bool_))
     own, area = (box - np.tile(corner, 2)) / step, float(sizes(box).prod()) / step**2
     bodies = []
     for gap in _GAPS if len(x) else ():
@@ -32,24 +40,31 @@ def body_of(ink: PageInk, box: Boxes) -> Integers:
         holes = [
             hole[:, 0] - radius - 1 for hole in cv2.findContours(paper, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         ]
-        hulls = [hull for hole in holes if _is_within(hull := _widened(hole, radius), own, area)]
+        hulls = [_widened(hole, radius) for hole in holes if _is_within(hole, radius, own, area)]
         if hulls:
             bodies.append(cv2.convexHull(np.concatenate(hulls))[:, 0])
+            if cv2.contourArea(bodies[-1]) > _PLAINLY * area:
+                break
     areas = np.array([*map(cv2.contourArea, bodies)])
     if areas.max(initial=0) < _ENOUGH * area:
-        left, top, right, bottom = grown(box, PEN / 2)
-        return np.rint([(left, top), (right, top), (right, bottom), (left, bottom)]).astype(np.int32)
+        return None
     body = bodies[int(np.argmax(areas >= _NEARLY_ALL * areas.max()))]
     return np.rint(_widened((body + 0.5) * step + corner - 0.5, _OUTLINE + step / 2)).astype(np.int32)
 
 
 def _widened(points: Integers, radius: float) -> Integers:
-    angles = np.arange(8) * np.pi / 4
-    around = points[:, None] + radius * np.column_stack([np.cos(angles), np.sin(angles)])
+    around = cv2.convexHull(points.astype(np.float32)) + radius * _OCTAGON
     return cv2.convexHull(around.reshape(-1, 2).astype(np.float32))[:, 0]
 
 
-def _is_within(hull: Integers, box: Boxes, area: float) -> bool:
-    low, high = hull.min(axis=0), hull.max(axis=0)
-    inside = (np.minimum(high, box[2:]) - np.maximum(low, box[:2])).clip(0).prod()
-    return bool(cv2.contourArea(hull) > _LEAST_HOLE * area and inside > 0.7 * (high - low).prod())
+def _is_within(hole: Integers, radius: int, box: Boxes, area: float) -> bool:
+    x, y, width, height = cv2.boundingRect(hole)
+    own = (width + 2 * radius) * (height + 2 * radius)
+    if own < _LEAST_HOLE * area:
+        return False
+    left, top, right, bottom = box.tolist()
+    across, down = (
+        min(x + width + radius, right) - max(x - radius, left),
+        min(y + height + radius, bottom) - max(y - radius, top),
+    )
+    return bool(across > 0 and across * down > _MOSTLY * own)

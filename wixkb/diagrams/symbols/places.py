@@ -11,18 +11,21 @@ from wixkb.diagrams.paper import PEN, PageInk
 from wixkb.ink.drawing import Pixels
 from wixkb.ink.imaging import morphed
 from wixkb.support.jit import jit
+from wixkb.support.threads import side_by_side
 
 _SHORTEST, _NARROWEST, _MOST_ELONGATED = 5 * PEN, 2.5 * PEN, 9.0
 _FILLED = (12, 40)
 """In the pixels of one level of the pyramid: the largest holes that are taken for part of a blob."""
 _WRITING = 14
 """Likewise, the size below which a piece of ink may be writing, which would stop up the hole that it is in."""
-_CORNER_STEPS, _CORNER_COSINE = 4, 0.8
-_NEIGHBOURS, _GROWTH = 8, 1.15
+_CORNER_STEPS, _CORNER_COSINE = 4, 0.87
+_NEIGHBOURS, _GROWTH = 12, 1.15
 
 
 def places_on(ink: PageInk) -> Boxes:
-    found = np.concatenate([ink.components[1][1:], *_holes_and_blobs(ink), _knots(ink)]).astype(np.float32)
+    side_by_side(lambda: ink.edges, lambda: ink.components)
+    knots, closed = side_by_side(lambda: [_knots(ink)], lambda: [*_holes_and_blobs(ink)])
+    found = np.concatenate([ink.components[1][1:], *closed, *knots]).astype(np.float32)
     size = sizes(found)
     long, short = size.max(axis=1), size.min(axis=1)
     found = found[(long >= _SHORTEST) & (short >= _NARROWEST) & (long <= _MOST_ELONGATED * short)]
@@ -47,9 +50,7 @@ def _holes_and_blobs(ink: PageInk) -> Iterator[Boxes]:
 
 def _closed_up(lines: Pixels, has_blobs: bool) -> Iterator[Boxes]:
     outlines, family = cv2.findContours(lines, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    holes = [
-        outline for outline, (*_, parent) in zip(outlines, family[0] if outlines else (), strict=True) if parent >= 0
-    ]
+    holes = [outlines[place] for place in np.flatnonzero(family[0, :, 3] >= 0).tolist()] if outlines else []
     boxes = from_corner_and_size([cv2.boundingRect(hole) for hole in holes])
     yield grown(boxes, 1)
     for largest in (0, *_FILLED) if has_blobs else ():
@@ -67,12 +68,18 @@ def _knots(ink: PageInk) -> Boxes:
     before = points[:, :2] - points[np.maximum(places - _CORNER_STEPS, first), :2]
     after = points[np.minimum(places + _CORNER_STEPS, last), :2] - points[:, :2]
     is_bent = (before * after).sum(axis=1) < _CORNER_COSINE * np.hypot(*before.T) * np.hypot(*after.T)
-    knots = np.unique(points[(points[:, 2] != 2) | is_bent, :2] // 3, axis=0) * 3.0 + 1
+    x, y = points[(points[:, 2] != 2) | is_bent, :2].astype(np.int64).T
+    distinct = np.unique(x // 3 << 32 | y // 3, return_index=True)[1]
+    knots, pieces = np.column_stack([x, y])[distinct].astype(float), ink.components[0][y[distinct], x[distinct]]
     if len(knots) <= _NEIGHBOURS:
         return np.empty((0, 4), np.float32)
     distances, neighbours = (each[:, 1:].ravel() for each in KDTree(knots).query(knots, _NEIGHBOURS + 1))
     order = distances.argsort(kind="stable")
-    boxes = grown(_merged(knots, order // _NEIGHBOURS, neighbours[order], distances[order]).astype(np.float32), PEN / 2)
+    is_joined = pieces[order // _NEIGHBOURS] == pieces[neighbours[order]]  # So that nearby writing is left out too.
+    clusters = [
+        _merged(knots, links // _NEIGHBOURS, neighbours[links], distances[links]) for links in (order, order[is_joined])
+    ]
+    boxes = grown(np.concatenate(clusters).astype(np.float32), PEN / 2)
     lacking = np.maximum(np.maximum(_NARROWEST, sizes(boxes)[:, ::-1] / 5) - sizes(boxes), 0) / 2 + 0.01
     return np.asarray(boxes + np.hstack([-lacking, lacking]), np.float32)
 

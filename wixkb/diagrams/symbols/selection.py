@@ -7,19 +7,22 @@ import numpy as np
 
 from wixkb.diagrams.boxes import Boxes, Floats, Integers, grown, overlaps, sides, sizes, window
 from wixkb.diagrams.paper import PageInk
+from wixkb.diagrams.symbols.bodies import body_of, enclosure
 from wixkb.diagrams.symbols.spotter import Spots, Spotter
 from wixkb.ink import Ink
 from wixkb.ink.cleaning.shrinking import cropped_ink
-from wixkb.learning.answer import Answer
+from wixkb.learning.labels import Label
 from wixkb.learning.memory import Memory
 
-_WORTH_JUDGING, _LEAST_STRENGTH = 0.25, 0.42
+_LEAST_STRENGTH = 0.44
 _SHARED, _INSIDE = 0.25, 0.6
 """No two symbols have so much in common: as a share of their union, and of either."""
 _CLEAR, _ODD_SIZE = 0.6, 0.6
 """The strength of the symbols that set a page's scale, and what each unit of log size beyond the usual costs."""
-_RECOGNISER, _AGREEMENT = 0.4, 0.15
-"""Its share in the choice of a label, and how far its verdict moves a spot's strength."""
+_UNCLOSED, _USUALLY = 0.15, 0.8
+"""What it costs a spot to enclose nothing, as writing does not, if its label's symbols usually do."""
+_RECOGNISER, _FAMILIAR = 0.25, 0.5
+"""Its share in the choice of a label; and the familiarity below which a symbol is unsure."""
 _EVEN_ODDS, _STEEPNESS, _SURE = 0.42, 9.0, 0.7
 _ROOM, _SMALLEST_CROP, _PALEST = 0.03, 80, 170
 
@@ -27,34 +30,32 @@ _ROOM, _SMALLEST_CROP, _PALEST = 0.03, 80, 170
 class Found(NamedTuple):
     box: Boxes
     """As loose as the taught ones."""
-    fitted: Boxes
-    label: int
+    body: Integers
+    label: Label
     confidence: float
     unsure: bool
     ink: Ink
-    answer: Answer
 
 
 def symbols_among(spots: Spots, spotter: Spotter, ink: PageInk, memory: Memory) -> list[Found]:
     """The spotter's labels are the memory's."""
     strengths = (spots.scores.clip(0).sum(axis=1) + spots.scores.max(axis=1)) / 2
     strengths -= _ODD_SIZE * _oddness(spots, strengths, spotter)
-    kept = _apart(spots.boxes, strengths, _WORTH_JUDGING)
-    boxes = spotter.loosened(spots.boxes[kept], spots.scores[kept].argmax(axis=1))
-    judged = [
-        (spot, box, crop) for spot, box in zip(kept, boxes, strict=True) if (crop := cut_out(ink, box)) is not None
-    ]
-    answers, found = memory.classify([crop for *_, crop in judged]) if judged else [], []
-    for (spot, box, crop), answer in zip(judged, answers, strict=True):
-        own = spots.scores[spot].clip(0) / spots.scores[spot].clip(0).sum()
-        shares = (1 - _RECOGNISER) * own + _RECOGNISER * answer.distribution
+    candidates = []
+    for spot in _apart(spots.boxes, strengths, _LEAST_STRENGTH):
+        fitted, label = spots.boxes[spot], spots.scores[spot].argmax(keepdims=True)
+        box, enclosed = spotter.loosened(fitted[None], label)[0], enclosure(ink, fitted)
+        strength = strengths[spot] - _UNCLOSED * (enclosed is None and spotter.closure[label[0]] > _USUALLY)
+        if strength > _LEAST_STRENGTH and (crop := cut_out(ink, box)) is not None:
+            candidates.append((spots.scores[spot].clip(0), strength, box, body_of(enclosed, fitted), crop))
+    answers, found = memory.classify([crop for *_, crop in candidates]) if candidates else [], []
+    for (scores, strength, box, body, crop), answer in zip(candidates, answers, strict=True):
+        shares = (1 - _RECOGNISER) * scores / scores.sum() + _RECOGNISER * answer.distribution
         label = int(shares.argmax())
-        strength = strengths[spot] + _AGREEMENT * (answer.familiarity * answer.distribution[label] - 0.5)
-        if strength > _LEAST_STRENGTH:
-            is_there = 1 / (1 + np.exp(-_STEEPNESS * (strength - _EVEN_ODDS)))
-            confidence = float(is_there * shares[label] ** 2 / (shares**2).sum())
-            unsure = confidence < _SURE or answer.doubt == "stranger" or label != answer.distribution.argmax()
-            found.append(Found(box, spots.boxes[spot], label, confidence, bool(unsure), crop, answer))
+        is_there = 1 / (1 + np.exp(-_STEEPNESS * (strength - _EVEN_ODDS)))
+        confidence = float(is_there * shares[label] ** 2 / (shares**2).sum())
+        unsure = confidence < _SURE or answer.familiarity < _FAMILIAR or label != answer.distribution.argmax()
+        found.append(Found(box, body, answer.labels[label], confidence, bool(unsure), crop))
     return found
 
 

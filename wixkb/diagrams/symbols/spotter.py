@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import cho_factor, cho_solve
 
-from wixkb.diagrams.boxes import Boxes, Floats, Integers, overlaps, shifted, sides, sizes
+from wixkb.diagrams.boxes import Boxes, Floats, Integers, from_corner_and_size, overlaps, shifted, sides, sizes
 from wixkb.diagrams.paper import PageInk
+from wixkb.diagrams.symbols.bodies import enclosure
 from wixkb.diagrams.symbols.content import VARIATIONS, Contents, varied
 from wixkb.diagrams.symbols.places import places_on
 from wixkb.support.threads import on_all_cores
@@ -21,6 +23,8 @@ _REMEMBERED, _SYMBOLS_REMEMBERED, _MOST_SYMBOLS, _MOST_NOTHINGS, _MOST_MISSES = 
 _SHARPNESS, _RIDGE, _AS_DRAWN, _BALANCE = 1.8, 0.05, 0.4, 0.5
 _MOVES, _FAINT, _FIRST = 2, 0.12, 0.4
 _SIZE_TOLERANCES = 0.45, 0.9
+_SNAP = 0.4
+"""A closed symbol's place is the box of its outline, if that has this overlap with it."""
 _NOTHING = -1
 
 
@@ -53,6 +57,8 @@ class Spotter(NamedTuple):
     shifting: Floats
     looseness: Floats
     """For each label, how much longer and broader than the symbol its taught boxes are, as shares of its side."""
+    closure: Floats
+    """For each label, the share of its symbols that are closed figures."""
     log_sides: Floats
     size_tolerances: Floats
     """For each label, how large it is beside the others on a page, and by how much that may differ."""
@@ -83,6 +89,11 @@ class _Lesson:
     def __init__(self, page: BoxedInk) -> None:
         self.page, self.contents, self.places = page, Contents(page.ink), places_on(page.ink)
         self.fitted, random = _fitted(page.boxes, self.places), np.random.default_rng(0)
+        self.is_closed = np.zeros(len(self.fitted), bool)
+        for number, box in enumerate(self.fitted):
+            if (enclosed := enclosure(page.ink, box)) is not None:
+                self.is_closed[number], outline = True, from_corner_and_size(cv2.boundingRect(enclosed))
+                self.fitted[number] = outline if overlaps(outline, box[None])[0] > _SNAP else box
         spreads = np.repeat([0, _JITTER, _WIDE_JITTER], [1, _JITTERS, _JITTERS])[:, None, None]
         shares = (spreads * random.normal(size=(len(spreads), *self.fitted.shape))).clip(-0.35, 0.35)
         self.rows = self.rows_at(np.concatenate([shifted(self.fitted, shares).reshape(-1, 4), self.places]))
@@ -124,7 +135,11 @@ def learn_spotter(pages: Sequence[BoxedInk], labels: int) -> Spotter:
     looseness = np.array(
         [np.median(margins[every == label], axis=0) if label in every else (0, 0) for label in range(labels)]
     )
-    spotter = Spotter(projection, remembered, scoring.solved(), shifting, looseness, *_relative_sizes(lessons, labels))
+    is_closed = np.concatenate([lesson.is_closed for lesson in lessons])
+    closure = np.bincount(every, is_closed, labels) / np.bincount(every, minlength=labels).clip(1)
+    spotter = Spotter(
+        projection, remembered, scoring.solved(), shifting, looseness, closure, *_relative_sizes(lessons, labels)
+    )
 
     # Moving a place makes it more like a symbol, even if it is none. Those are the near misses to learn from.
     rows = _joined(on_all_cores(lambda each: each.rows_at(spotter.spots(each.contents, each.places).boxes), lessons))

@@ -38,7 +38,7 @@ def trace(skeleton: NDArray[np.uint8]) -> Edges:
 @jit
 def _trace(pixels: NDArray[np.uint8], width: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     around = (-width, 1 - width, 1, width + 1, width, width - 1, -1, -width - 1)
-    links, branches = np.zeros(len(pixels), np.int32), np.zeros(len(pixels), np.int32)
+    links, branches = np.zeros(len(pixels), np.uint8), np.zeros(len(pixels), np.uint8)
     inked, count = np.empty(len(pixels), np.int64), 0
     for pixel in range(len(pixels)):
         if pixels[pixel]:
