@@ -12,6 +12,7 @@ import typer
 
 from wixkb.cli.console import print_table, progress_bar
 from wixkb.support.errors import WixkbError
+from wixkb.support.outputs import require_replaceable
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from wixkb.ink import Drawing
     from wixkb.knowledge_base import KnowledgeBase
 
-_TAUGHT, _TESTED = 10, 100
+_TAUGHT, _TESTED, _PAGES = 10, 100, 4
 _TWO_HOLES = """\
 SELECT ?digit (COUNT(DISTINCT ?drawing) AS ?drawings) WHERE {
   GRAPH ?drawing { ?upper wix:isa wix:Hole ; wix:above ?lower . ?lower wix:isa wix:Hole }
@@ -33,7 +34,7 @@ def demo(
         "wixkb-demo"
     ),
 ) -> None:
-    """Learn handwritten digits, test them, and show why.
+    """Learn handwritten digits, show why, and read a diagram.
 
     Example: wixkb demo
     """
@@ -46,6 +47,7 @@ def demo(
     pictures = {folder / f"{drawing.label}.png": drawing for drawing in tested[::_TESTED]}
     _require_room(folder / "digits.wixkb", pictures, taught)
     folder.mkdir(parents=True, exist_ok=True)
+    require_replaceable(folder / "circuit.png")
     with KnowledgeBase(folder / "digits.wixkb") as kb:
         with progress_bar() as progress:
             kb.learn(taught, progress=progress)
@@ -57,6 +59,7 @@ def demo(
             if not path.exists():
                 Image.fromarray(255 - drawing.ink).save(path)
         _tour(kb, folder / "9.png")
+    _read_a_diagram(folder)
     command = "./run" if Path("run").is_file() and Path("wixkb").is_dir() else "wixkb"
     base, nine, page = (shlex.quote(str(folder / name)) for name in ("digits.wixkb", "9.png", "why.html"))
     print(
@@ -96,6 +99,23 @@ def _tour(kb: "KnowledgeBase", picture: Path) -> None:
     for sentence in _SENTENCES:
         best = kb.scenes.identify(sentence)[0]
         print(f'  "{sentence}": {best.scene} ({best.score:.0%})')
+
+
+def _read_a_diagram(folder: Path) -> None:
+    from wixkb.cli.diagrams import print_diagram
+    from wixkb.diagrams.samples import circuit
+    from wixkb.ink.page import Page
+    from wixkb.knowledge_base import KnowledgeBase
+    from wixkb.reports.annotated import annotated_diagram, save_picture
+
+    print(f"\nWhat is in a circuit, and how is it wired? Taught by {_PAGES} boxed pages, all drawn by a program:")
+    page, copy = circuit(_PAGES).pixels, folder / "circuit.png"
+    with KnowledgeBase() as kb, progress_bar() as progress:
+        kb.learn([circuit(seed).boxed() for seed in range(_PAGES)], progress=progress)
+        diagram = kb.read(page)
+    save_picture(annotated_diagram(Page(page), diagram), copy, page)
+    diagram.input = str(copy)
+    print_diagram(diagram)
 
 
 def _digits() -> "tuple[list[Drawing], list[Drawing]]":

@@ -30,8 +30,8 @@ _FAINTEST = 14
 """Out of 255."""
 _LEVELS = np.array([0.2, 0.26, 0.33, 0.41, 0.5, 0.6])
 """Those that are tried, as shares of the darkness of firm ink."""
-_NEARLY_FEWEST, _EDGE = 1.25, 0.55
-_STRAIGHT, _TILE, _TILES_NEARBY, _FEWEST_TILES, _RULING_MARGIN = 25, 64, 11, 6, 1.3
+_NEARLY_FEWEST, _EDGE = 1.5, 0.52
+_STRAIGHT, _TILE, _TILES_NEARBY, _FEWEST_TILES, _RULING_MARGIN = 25, 64, 11, 6, 1.1
 _BORDER = 3
 
 

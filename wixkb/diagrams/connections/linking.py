@@ -16,8 +16,8 @@ from wixkb.diagrams.paper import PEN, PageInk
 
 _HEAD, _LEAST_HEAD, _MOST_HEAD = 0.28, 6 * PEN, 25 * PEN
 """How far back from a tip its head may reach, as a share of a typical symbol's side and in pixels."""
-_SHAFT, _ONE_SIDE, _DETACHED = 1.0 * PEN, 0.2, 0.4
-_HEADED, _BARE, _SHARE_OF_ARROWS = 0.15, 0.02, 0.35
+_SHAFT, _ONE_SIDE, _DETACHED, _NO_BARB = 1.0 * PEN, 0.2, 0.4, 2.5
+_HEADED, _SHARE_OF_ARROWS = 0.15, 0.35
 _ONWARD = 0.07
 _DASHED, _FEWEST_GAPS = 0.15, 3
 _TOUCHING = 0.25
@@ -43,10 +43,16 @@ def connections(ink: PageInk, bodies: Sequence[Integers]) -> tuple[list[Line], l
     if len(bodies) < 2:
         return [], []
     graph = StrokeGraph(ink, bodies)
-    between = ink.mask * (graph.owners == 0)
+    between, reach = ink.mask * (graph.owners == 0), float(np.clip(_HEAD * graph.unit, _LEAST_HEAD, _MOST_HEAD))
+    long_lines = [
+        np.ascontiguousarray(line)
+        for line in graph.lines
+        if len(line) > reach and np.hypot(*np.ptp(line, axis=0)) > _NO_BARB * reach
+    ]
+    cv2.polylines(between, long_lines, False, (0,), int(1.5 * _SHAFT))
     whole, branches = routes(graph)
     paths = [route.points(graph) for route in whole]
-    heads = np.array([[_head(between, path[::step], graph.unit) for step in (1, -1)] for path in paths]).reshape(-1, 2)
+    heads = np.array([[_head(between, path[::step], reach) for step in (1, -1)] for path in paths]).reshape(-1, 2)
     lines = {}
     for route, path, (first, last) in zip(whole, paths, heads, strict=True):
         line = Line(route.start.symbol, route.end.symbol, _is_dashed(graph, path), path)
@@ -59,7 +65,7 @@ def connections(ink: PageInk, bodies: Sequence[Integers]) -> tuple[list[Line], l
     for branch, trunk in branches:
         path = branch.points(graph)
         line = Line(branch.start.symbol, lines[trunk].target, _is_dashed(graph, path), path)
-        is_fork = _head(between, path, graph.unit) > max(_HEADED, _head(between, path[::-1], graph.unit))
+        is_fork = _head(between, path, reach) > max(_HEADED, _head(between, path[::-1], reach))
         found.append(_reversed(line._replace(target=lines[trunk].source)) if is_fork else line)
     distinct = {(*sorted(line[:2]), line[:2] if line.dashed else (), line.source): line for line in reversed(found)}
     return sorted((line for line in distinct.values() if line.source != line.target), key=lambda line: line[:3]), []
@@ -69,9 +75,9 @@ def _reversed(line: Line) -> Line:
     return Line(line.target, line.source, line.dashed, line.points[::-1])
 
 
-def _head(between: Integers, path: Integers, unit: float) -> float:
+def _head(between: Integers, path: Integers, farthest: float) -> float:
     """Return how much ink lies on both sides of a path's start, per pixel of its length there."""
-    reach = int(min(np.clip(_HEAD * unit, _LEAST_HEAD, _MOST_HEAD), max(0.5 * len(path), 2 * PEN)))
+    reach = int(min(farthest, max(0.5 * len(path), 2 * PEN)))
     tip, axis = path[0], (path[min(int(1.5 * reach), len(path) - 1)] - path[0]).astype(float)
     axis /= max(np.hypot(*axis), 1)
     rows, columns = window(grown(np.tile(tip, 2), 1.3 * reach))
@@ -84,7 +90,7 @@ def _head(between: Integers, path: Integers, unit: float) -> float:
     shaft_aside = np.median(shaft[: 2 * reach] @ [-axis[1], axis[0]])
     back, aside = offsets @ axis, offsets @ [-axis[1], axis[0]] - shaft_aside
     distances = cdist(offsets, shaft[::2]).min(axis=1)
-    is_attached = np.isin(pieces[y, x], pieces[y, x][(distances < _SHAFT) | (np.hypot(*offsets.T) < 0.4 * reach)])
+    is_attached = np.isin(pieces[y, x], pieces[y, x][(distances < 2 * _SHAFT) | (np.hypot(*offsets.T) < 0.4 * reach)])
     is_barb = (np.abs(aside) > _SHAFT) & (back > -0.6 * reach) & (back < reach) & (np.abs(aside) < 0.8 * reach)
     is_barb &= (distances > _SHAFT) | (back < 0.7 * reach)
     weights = np.where(is_attached, 1, _DETACHED) * is_barb * (1 - 0.6 * np.hypot(back, aside) / reach).clip(0)

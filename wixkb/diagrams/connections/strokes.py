@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from scipy.ndimage import minimum_filter1d
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
@@ -21,8 +22,8 @@ _TANGENT = int(4 * PEN)
 """Over how many pixels a stroke's direction is taken."""
 _GAP, _LEAST_GAP, _MOST_GAP = 0.22, 5 * PEN, 12 * PEN
 """The widest gap that is closed, as a share of a typical symbol's side and in pixels."""
-_ALIGNED, _STRAIGHT, _CORNER_GAP = 0.85, 0.93, 0.6
-_KNOT, _STUB = 2.5 * PEN, 0.25
+_ALIGNED, _STRAIGHT, _ELBOW, _CORNER_GAP, _DASHES = 0.85, 0.93, 0.7, 0.6, 1.8
+_KNOT, _STUB, _HAIRPIN = 2.5 * PEN, 0.25, -0.4
 _REACH, _FAN, _ASKEW = 0.7, (0.0, -0.3, 0.3, -0.6, 0.6), 3.0
 """How far a line may stop short of a symbol; by what angles it may miss, and how much longer that makes the gap."""
 
@@ -49,7 +50,7 @@ class StrokeGraph:
             cv2.fillConvexPoly(self.owners, body, (number,))
         self.drawn = ink.skeleton * (self.owners == 0)
         lines = _bridged(self.drawn, self.owners, float(np.clip(_GAP * self.unit, _LEAST_GAP, _MOST_GAP)))
-        edges = trace(lines)
+        edges = _cut_at_hairpins(trace(lines))
         self.lines, self.lengths = edges.lines(), np.diff(edges.offsets)
         places, self.directions = _ends(edges)
         self.nodes = _nodes(places, edges, self.lengths)
@@ -70,6 +71,13 @@ class StrokeGraph:
     def turn(self, arriving: int, leaving: int) -> float:
         """Return the cosine of the turn from one way into the next: 1 for straight on."""
         return -float(self.directions[arriving ^ 1] @ self.directions[leaving])
+
+
+def _cut_at_hairpins(edges: Edges) -> Edges:
+    """A shaft that runs on into one barb of its head has its tip there."""
+    straightness = edges.straightness(_TANGENT)
+    places = np.flatnonzero((straightness < _HAIRPIN) & (straightness == minimum_filter1d(straightness, _TANGENT)))
+    return edges.cut_at(places)
 
 
 def _ends(edges: Edges) -> tuple[Integers, Floats]:
@@ -97,15 +105,14 @@ def _bridged(drawn: Pixels, owners: Pixels, widest: float) -> Pixels:
     starts = np.column_stack([edges.offsets[:-1], edges.offsets[1:] - 1]).ravel()
     lengths, spans = np.repeat(np.diff(edges.offsets), 2), np.repeat(np.hypot(*(places[::2] - places[1::2]).T), 2)
     is_free = edges.points[starts, 2] <= 1
-    is_long, is_dash = (
-        lengths > 1.5 * widest,
-        (spans >= _STRAIGHT * (lengths - 1)) & is_free[np.arange(len(starts)) ^ 1],
-    )
-    ends = np.flatnonzero(is_free & (is_long | is_dash))
+    is_long, is_alone = lengths > 1.5 * widest, is_free & is_free[np.arange(len(starts)) ^ 1]
+    is_straight = spans >= _STRAIGHT * (lengths - 1)
+    is_dash = is_straight & is_alone
+    ends = np.flatnonzero(is_free & (is_long | is_straight | (is_alone & (spans >= _ELBOW * lengths))))
     ends = ends[~_along(owners, places[ends], -directions[ends], np.arange(1, 4)).any(axis=1)]
     if not len(ends):
         return drawn
-    one, other = ends[KDTree(places[ends]).query_pairs(widest, output_type="ndarray")].T
+    one, other = ends[KDTree(places[ends]).query_pairs(_DASHES * widest, output_type="ndarray")].T
     steps = places[other] - places[one]
     distances = np.maximum(np.hypot(*steps.T), 1)
     is_dot = lengths < PEN * 1.5
@@ -114,10 +121,13 @@ def _bridged(drawn: Pixels, owners: Pixels, widest: float) -> Pixels:
         np.where(is_dot[other], 0.9, (steps * directions[other]).sum(axis=1) / distances),
     )
     is_corner = is_long[one] & is_long[other] & (distances < _CORNER_GAP * widest)
+    # Only dashes that are well in line are joined over more than the widest gap.
+    is_in_line = np.where(distances > widest, (facing > _STRAIGHT) & (is_dash[one] | is_dash[other]), facing > _ALIGNED)
+    is_in_line &= (is_long | is_dash)[one] | (is_long | is_dash)[other]
     lines, joined = drawn.copy(), set[int]()
-    for pair in np.argsort(distances * (2 - facing) ** 2, kind="stable"):
-        both = {int(one[pair]), int(other[pair])}
-        if (facing[pair] > _ALIGNED or is_corner[pair]) and one[pair] != other[pair] ^ 1 and joined.isdisjoint(both):
+    pairs = np.flatnonzero((is_in_line | is_corner) & (one != other ^ 1))
+    for pair in pairs[np.argsort((distances * (2 - facing) ** 2)[pairs], kind="stable")]:
+        if joined.isdisjoint(both := {int(one[pair]), int(other[pair])}):
             cv2.line(lines, places[one[pair]].tolist(), places[other[pair]].tolist(), 1)
             joined |= both
     for end in ends[is_long[ends]]:

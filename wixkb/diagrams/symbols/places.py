@@ -62,12 +62,7 @@ def _closed_up(lines: Pixels, has_blobs: bool) -> Iterator[Boxes]:
 
 def _knots(ink: PageInk) -> Boxes:
     """Cluster ends, junctions and corners, nearest first. A connecting line is long and has none."""
-    points, offsets = ink.edges
-    places = np.arange(len(points))
-    first, last = np.repeat(offsets[:-1], np.diff(offsets)), np.repeat(offsets[1:] - 1, np.diff(offsets))
-    before = points[:, :2] - points[np.maximum(places - _CORNER_STEPS, first), :2]
-    after = points[np.minimum(places + _CORNER_STEPS, last), :2] - points[:, :2]
-    is_bent = (before * after).sum(axis=1) < _CORNER_COSINE * np.hypot(*before.T) * np.hypot(*after.T)
+    points, is_bent = ink.edges.points, ink.edges.straightness(_CORNER_STEPS) < _CORNER_COSINE
     x, y = points[(points[:, 2] != 2) | is_bent, :2].astype(np.int64).T
     distinct = np.unique(x // 3 << 32 | y // 3, return_index=True)[1]
     knots, pieces = np.column_stack([x, y])[distinct].astype(float), ink.components[0][y[distinct], x[distinct]]

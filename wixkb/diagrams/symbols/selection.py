@@ -21,7 +21,7 @@ _CLEAR, _ODD_SIZE = 0.6, 0.6
 """The strength of the symbols that set a page's scale, and what each unit of log size beyond the usual costs."""
 _UNCLOSED, _USUALLY = 0.15, 0.8
 """What it costs a spot to enclose nothing, as writing does not, if its label's symbols usually do."""
-_RECOGNISER, _FAMILIAR = 0.25, 0.5
+_RECOGNISER, _FAMILIAR = 0.35, 0.5
 """Its share in the choice of a label; and the familiarity below which a symbol is unsure."""
 _EVEN_ODDS, _STEEPNESS, _SURE = 0.42, 9.0, 0.7
 _ROOM, _SMALLEST_CROP, _PALEST = 0.03, 80, 170

@@ -20,6 +20,22 @@ class Edges(NamedTuple):
     def lines(self) -> list[NDArray[np.int32]]:
         return [self.points[start:stop, :2] for start, stop in pairwise(self.offsets.tolist())]
 
+    def straightness(self, steps: int) -> NDArray[np.float64]:
+        """Return the cosine of the turn at each point, between so many steps before and after. It is 1 at the ends."""
+        places, lengths = np.arange(len(self.points)), np.diff(self.offsets)
+        first, last = np.repeat(self.offsets[:-1], lengths), np.repeat(self.offsets[1:] - 1, lengths)
+        points = self.points[:, 0] + 1j * self.points[:, 1]
+        turns = (points[np.minimum(places + steps, last)] - points) * (
+            points - points[np.maximum(places - steps, first)]
+        ).conj()
+        return np.asarray(np.divide(turns.real, np.abs(turns), out=np.ones(len(turns)), where=turns != 0))
+
+    def cut_at(self, places: NDArray[np.integer]) -> "Edges":
+        """Return the edges with a new end and a new start at each of some points, given in rising order."""
+        points = np.insert(self.points, places, self.points[places], axis=0)
+        offsets = np.append(self.offsets + places.searchsorted(self.offsets), places + np.arange(len(places)) + 1)
+        return Edges(points, np.sort(offsets).astype(np.int32))
+
     def junctions(self) -> NDArray[np.int32]:
         return np.unique(self.points[self.points[:, 2] > 2, :2], axis=0)
 
