@@ -93,9 +93,10 @@ def joined(*lines, dots=()):
     cv2.polylines(page, [np.array(line) for line in lines], False, 0, 2, cv2.LINE_AA)
     for dot in dots:
         cv2.circle(page, dot, 7, 0, -1)
+    cv2.rectangle(page, (5, 5), (594, 594), 0, 2)
     ink, corners = ink_of(page), np.array([(-40, -40), (40, -40), (40, 40), (-40, 40)])
     middles = [(60, 300), (300, 60), (540, 300), (300, 540)]
-    arrows, nets = connections(ink, [np.int32((corners + middle) * ink.scale) for middle in middles])
+    arrows, nets = connections(ink, [np.int32(ink.from_picture(corners + middle)) for middle in middles])
     return [arrow[:2] for arrow in arrows], [net.symbols for net in nets]
 
 

@@ -10,9 +10,10 @@ from functools import cached_property
 
 import cv2
 import numpy as np
-from scipy.ndimage import percentile_filter
+from numpy.typing import ArrayLike
+from scipy.ndimage import maximum_filter, percentile_filter
 
-from wixkb.diagrams.boxes import Boxes
+from wixkb.diagrams.boxes import Boxes, Floats, Integers, from_corner_and_size, grown, sizes, window
 from wixkb.ink.drawing import Pixels
 from wixkb.ink.imaging import above, histogram, morphed, pen_width, quantile, reduced, resized
 from wixkb.sketch.geometry.edges import Edges, trace
@@ -23,7 +24,7 @@ PEN = 3.0
 """The standard width, in pixels."""
 
 _MOST_ENLARGED, _MOST_PIXELS = 2.0, 24e6
-_GLANCE_SIDE = 2400
+_GLANCE_SIDE, _ROOM = 2400, 0.04
 _BROADEST_STROKE = 10
 """In pen widths. What is dark and broader than this is a shadow."""
 _FAINTEST = 14
@@ -43,6 +44,15 @@ class PageInk:
     """1 for ink, with a blank border."""
     scale: float
     """How many of these pixels one of the picture's is."""
+    origin: tuple[int, int]
+    """Where in the picture they start, as bare margins are left off."""
+
+    def from_picture(self, places: ArrayLike) -> Boxes:
+        """Convert points or boxes in the picture's pixels to these."""
+        return ((places - np.resize(self.origin, np.shape(places)[-1])) * self.scale).astype(np.float32)
+
+    def to_picture(self, places: Floats | Integers) -> Floats:
+        return np.asarray(places / self.scale + np.resize(self.origin, places.shape[-1]))
 
     @cached_property
     def skeleton(self) -> Pixels:
@@ -72,10 +82,13 @@ def grey_of(pixels: Pixels) -> Pixels:
 
 
 def ink_of(grey: Pixels) -> PageInk:
-    glance = reduced(grey, _GLANCE_SIDE)
-    darkness = _darkness(glance, max(glance.shape) / 40)
-    pen = pen_width(above(darkness, max(_firmness(darkness) / 2, _FAINTEST))) * max(grey.shape) / max(glance.shape)
-    scale = min(PEN / pen, _MOST_ENLARGED, (_MOST_PIXELS / grey.size) ** 0.5)
+    marks, step = _glance(grey)
+    inked = from_corner_and_size(cv2.boundingRect(marks))[0] * step
+    rows, columns = window(grown(inked, _ROOM * sizes(inked).max() + _BROADEST_STROKE * PEN))
+    whole, grey = grey, grey[rows, columns]
+    if step > 1 and max(grey.shape) < 0.8 * max(whole.shape):  # A closer look.
+        marks, step = _glance(grey)
+    scale = min(PEN / (pen_width(marks) * step), _MOST_ENLARGED, (_MOST_PIXELS / grey.size) ** 0.5)
     page = resized(grey, tuple(max(round(side * scale), 2 * _BORDER + 1) for side in grey.shape))
     darkness = _without_ruling(_darkness(cv2.GaussianBlur(page, (3, 3), 0.6), _BROADEST_STROKE * PEN))
     darkness[:_BORDER] = darkness[-_BORDER:] = darkness[:, :_BORDER] = darkness[:, -_BORDER:] = 0
@@ -88,7 +101,14 @@ def ink_of(grey: Pixels) -> PageInk:
         on_all_cores(lambda mask: len(cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]), masks)
     )
     mask = np.minimum(masks[int(np.argmax(outlines <= _NEARLY_FEWEST * outlines.min()))], 1)
-    return PageInk(cv2.multiply(darkness, mask, scale=255 / firm), mask, scale)
+    return PageInk(cv2.multiply(darkness, mask, scale=255 / firm), mask, scale, (columns.start, rows.start))
+
+
+def _glance(grey: Pixels) -> tuple[Pixels, float]:
+    """Return roughly where the firm ink is, and how many of the picture's pixels each of those is."""
+    small = reduced(grey, _GLANCE_SIDE)
+    darkness = _darkness(small, max(small.shape) / 40)
+    return above(darkness, max(_firmness(darkness) / 2, _FAINTEST)), max(grey.shape) / max(small.shape)
 
 
 def _darkness(grey: Pixels, broadest: float) -> Pixels:
@@ -107,6 +127,7 @@ def _without_ruling(darkness: Pixels) -> Pixels:
         lines = morphed(morphed(darkness, cv2.MORPH_DILATE, 3), cv2.MORPH_OPEN, *along)
         darkest = _tile_maxima(lines)
         if min(darkest.shape) >= _FEWEST_TILES and (usual := percentile_filter(darkest, 15, _TILES_NEARBY)).any():
+            usual = maximum_filter(usual, _TILES_NEARBY // 2 | 1)  # Out to the edge of the ruled part.
             ruling = cv2.max(
                 ruling, cv2.min(lines, resized(cv2.convertScaleAbs(usual, alpha=_RULING_MARGIN), lines.shape))
             )

@@ -43,7 +43,7 @@ class DiagramReader(NamedTuple):
         written, beside = captions(ink, bodies, [line.points for line in lines], strokes)
 
         def own_box(box: Boxes) -> Box:
-            left, top, right, bottom = np.rint(box / ink.scale).clip(0, [width, height] * 2).astype(int).tolist()
+            left, top, right, bottom = np.rint(ink.to_picture(box)).clip(0, [width, height] * 2).astype(int).tolist()
             return page.original_box((left, top, max(right - left, 1), max(bottom - top, 1)))
 
         def optional_box(box: Boxes | None) -> Box | None:
@@ -51,7 +51,10 @@ class DiagramReader(NamedTuple):
 
         def path(points: Integers) -> Polyline:
             corners = cv2.approxPolyDP(np.ascontiguousarray(points), PEN / 2, False)[:, 0]
-            return [(round(x), round(y)) for x, y in (corners / ink.scale * page.scale + page.origin).tolist()]
+            return [
+                (round(x), round(y))
+                for x, y in (ink.to_picture(np.asarray(corners, float)) * page.scale + page.origin).tolist()
+            ]
 
         symbols = []
         for number, (each, caption) in enumerate(zip(found, written, strict=True), 1):

@@ -46,11 +46,11 @@ def opened(given: BoxedPage) -> OpenedPage:
     ink = ink_of(grey)
     drawings = []
     for number, (label, box) in enumerate(zip(given.labels, boxes, strict=True)):
-        if (crop := cut_out(ink, box * ink.scale)) is None:
+        if (crop := cut_out(ink, ink.from_picture(box))) is None:
             place = ", ".join(f"{value:g}" for value in given.boxes[number])
             raise WixkbError(f"{given.source}: the box of {label!r} at {place} holds no ink. Correct it or remove it.")
         drawings.append(Drawing(crop, f"{name}#{number + 1}", label))
-    kept = reduced(grey, round(_FINEST_KEPT * max(ink.mask.shape)))
+    kept = reduced(grey, round(_FINEST_KEPT * ink.scale * max(grey.shape)))
     extent = np.tile(kept.shape[::-1], 2)
     boxes = (boxes * extent / np.tile(grey.shape[::-1], 2)).clip(0, extent).astype(np.float32)
     return OpenedPage(name, cv2.imencode(".png", kept)[1].tobytes(), boxes, drawings)
@@ -60,7 +60,7 @@ def spotter_from(pages: Sequence[KeptPage], numbers: Mapping[str, int], isolated
     """`numbers` has the number of each example's label, by digest. `isolated` has each label's that are on no page."""
 
     def boxed(ink: PageInk, boxes: Boxes, labels: Sequence[int], is_real: bool) -> BoxedInk:
-        return BoxedInk(ink, (boxes * ink.scale).astype(np.float32), np.array(labels), is_real)
+        return BoxedInk(ink, ink.from_picture(boxes), np.array(labels), is_real)
 
     def real(page: KeptPage) -> BoxedInk:
         standing = [place for place, digest in enumerate(page.digests) if digest in numbers]

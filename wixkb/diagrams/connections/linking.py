@@ -17,11 +17,14 @@ from wixkb.diagrams.paper import PEN, PageInk
 _HEAD, _LEAST_HEAD, _MOST_HEAD = 0.28, 6 * PEN, 25 * PEN
 """How far back from a tip its head may reach, as a share of a typical symbol's side and in pixels."""
 _SHAFT, _ONE_SIDE, _DETACHED, _NO_BARB = 1.0 * PEN, 0.2, 0.4, 2.5
+"""Half a shaft's width; what ink counts for on one side only, and if detached; and in reaches, the longest barb."""
 _HEADED, _SHARE_OF_ARROWS = 0.15, 0.35
+"""How much more ink one end of an arrow has, and what share of a page's lines must be so for all to be arrows."""
 _ONWARD = 0.07
 _DASHED, _FEWEST_GAPS = 0.15, 3
 _TOUCHING = 0.25
-_OPPOSITE, _UNDOTTED = -0.85, 0.65
+"""The widest gap between a wire and a symbol, as a share of a typical symbol's side."""
+_STRAIGHT_ON, _UNDOTTED = 0.85, 0.65
 
 
 class Line(NamedTuple):
@@ -67,7 +70,7 @@ def connections(ink: PageInk, bodies: Sequence[Integers]) -> tuple[list[Line], l
         line = Line(branch.start.symbol, lines[trunk].target, _is_dashed(graph, path), path)
         is_fork = _head(between, path, reach) > max(_HEADED, _head(between, path[::-1], reach))
         found.append(_reversed(line._replace(target=lines[trunk].source)) if is_fork else line)
-    distinct = {(*sorted(line[:2]), line[:2] if line.dashed else (), line.source): line for line in reversed(found)}
+    distinct = {line[:3]: line for line in reversed(found)}
     return sorted((line for line in distinct.values() if line.source != line.target), key=lambda line: line[:3]), []
 
 
@@ -117,7 +120,7 @@ def _nets(graph: StrokeGraph, ink: PageInk, lines: list[Line]) -> list[Net]:
         if len(ways) == 4 and heaviness[node] < _UNDOTTED * usual:
             ahead = max(ways[1:], key=lambda way: graph.turn(ways[0] ^ 1, way))
             groups = [[ways[0], ahead], [way for way in ways[1:] if way != ahead]]
-            groups = groups if all(graph.turn(one ^ 1, other) > -_OPPOSITE for one, other in groups) else [ways]
+            groups = groups if all(graph.turn(one ^ 1, other) > _STRAIGHT_ON for one, other in groups) else [ways]
         for first, *others in filter(None, groups):
             for way in others:
                 joined.merge(first // 2, way // 2)

@@ -21,9 +21,11 @@ _CLEAR, _ODD_SIZE = 0.6, 0.6
 """The strength of the symbols that set a page's scale, and what each unit of log size beyond the usual costs."""
 _UNCLOSED, _USUALLY = 0.15, 0.8
 """What it costs a spot to enclose nothing, as writing does not, if its label's symbols usually do."""
-_RECOGNISER, _FAMILIAR = 0.35, 0.5
+_RECOGNISER, _FAMILIAR = 0.35, 0.65
 """Its share in the choice of a label; and the familiarity below which a symbol is unsure."""
 _EVEN_ODDS, _STEEPNESS, _SURE = 0.42, 9.0, 0.7
+_FOREIGN = 0.45
+"""A page on which a smaller share of the symbols are sure is probably in another notation, and then none is."""
 _ROOM, _SMALLEST_CROP, _PALEST = 0.03, 80, 170
 
 
@@ -56,7 +58,8 @@ def symbols_among(spots: Spots, spotter: Spotter, ink: PageInk, memory: Memory) 
         confidence = float(is_there * shares[label] ** 2 / (shares**2).sum())
         unsure = confidence < _SURE or answer.familiarity < _FAMILIAR or label != answer.distribution.argmax()
         found.append(Found(box, body, answer.labels[label], confidence, bool(unsure), crop))
-    return found
+    is_foreign = sum(not each.unsure for each in found) < _FOREIGN * (len(found) - 1)
+    return [each._replace(confidence=each.confidence / 2, unsure=True) for each in found] if is_foreign else found
 
 
 def cut_out(ink: PageInk, box: Boxes) -> Ink | None:

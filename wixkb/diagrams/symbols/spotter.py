@@ -1,6 +1,7 @@
 """Which places hold which symbols: kernel ridge regression over remembered places, with and without a symbol."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import NamedTuple, Self
 
 import cv2
@@ -18,11 +19,19 @@ from wixkb.support.threads import on_all_cores
 _SAME, _NEAR, _OTHER = 0.65, 0.4, 0.45
 """By overlap with a symbol: a place that is it, one that can be moved onto it, and below which a place is nothing."""
 _JITTERS, _JITTER, _WIDE_JITTER = 6, 0.04, 0.13
+"""Each symbol is also learned from so many places that are off by these shares of its size."""
 _DIMENSIONS, _WHITENING = 128, 0.3
-_REMEMBERED, _SYMBOLS_REMEMBERED, _MOST_SYMBOLS, _MOST_NOTHINGS, _MOST_MISSES = 1400, 0.6, 5000, 10000, 4000
-_SHARPNESS, _RIDGE, _AS_DRAWN, _BALANCE = 1.8, 0.05, 0.4, 0.5
-_MOVES, _FAINT, _FIRST = 2, 0.12, 0.4
+_REMEMBERED, _SYMBOLS_REMEMBERED = 1400, 0.6
+"""How many places are remembered, and what share of them are symbols. The rest are their nearest rivals."""
+_MOST_SYMBOLS, _MOST_NOTHINGS, _MOST_MISSES = 5000, 10000, 4000
+_SHARPNESS, _RIDGE = 1.8, 0.05
+_AS_DRAWN, _BALANCE = 0.4, 0.5
+"""The share of rows that are never turned or mirrored, and the power of its count by which a label is drawn less."""
+_FAINT, _MOVES, _FIRST = 0.12, 2, 0.4
+"""The score at which a place is called; how often it is then moved; and the share of its first score in the last."""
+_PLACES_AT_ONCE = 4096
 _SIZE_TOLERANCES = 0.45, 0.9
+"""In log size: for a label that was seen on real pages, and for one that was not."""
 _SNAP = 0.4
 """A closed symbol's place is the box of its outline, if that has this overlap with it."""
 _NOTHING = -1
@@ -70,6 +79,10 @@ class Spotter(NamedTuple):
 
     def spots(self, contents: Contents, places: Boxes) -> Spots:
         """Return the places that call a symbol to mind, each moved to fit it."""
+        batches = np.array_split(places, 2 + len(places) // _PLACES_AT_ONCE)
+        return Spots(*map(np.concatenate, zip(*on_all_cores(partial(self._spots, contents), batches), strict=True)))
+
+    def _spots(self, contents: Contents, places: Boxes) -> Spots:
         kernel = self.kernel(contents.of(places))
         is_called = (kernel @ self.weights).max(axis=1, initial=0) > _FAINT
         boxes, kernel = places[is_called], kernel[is_called]
