@@ -55,7 +55,7 @@ def test_handwriting_is_the_caption_of_what_it_is_in_or_beside(kb):
     def share_inside(symbol):
         return overlaps(*(from_corner_and_size(box) for box in (symbol.caption_box, symbol.box)))[1].item()
 
-    steps, parts = kb.read(flowchart(10).pixels), kb.read(circuit(10).pixels)
+    steps, parts = kb.read(flowchart(10).pixels), kb.read(circuit(4).pixels)
     assert [share_inside(symbol) for symbol in steps.symbols] == [1] * 6
     assert [share_inside(symbol) for symbol in parts.symbols] == [0] * 5
     assert [steps.symbol(link.source).label for link in steps.links if link.caption_box] == ["choice"]

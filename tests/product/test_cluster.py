@@ -8,6 +8,7 @@ import pytest
 
 from tests.drawings import TWINS, examples
 from wixkb import KnowledgeBase, knowledge_base
+from wixkb.diagrams.samples import circuit
 from wixkb.inputs import as_subjects
 
 distributed = pytest.importorskip("distributed")
@@ -34,5 +35,10 @@ def test_answers_equal_the_local_ones_although_a_worker_is_killed_midway(monkeyp
                 assert max(busy.values())[0] > 0
                 os.kill(max(busy.values())[1], signal.SIGKILL)
         assert remote.info() == local.info()
+        pages = [circuit(seed).boxed() for seed in range(7)]
+        remote.learn(pages[:2])
+        assert [diagram.wires for diagram, _ in remote.readings(pages)] == [
+            remote.read(circuit(k).pixels).wires for k in range(7)
+        ]
     expected = np.array([answer.distribution for answer in local.classify(probes)])
     assert np.array([answer.distribution for answer in answers]) == pytest.approx(expected, abs=1e-9)

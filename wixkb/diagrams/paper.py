@@ -15,7 +15,7 @@ from scipy.ndimage import maximum_filter, percentile_filter
 
 from wixkb.diagrams.boxes import Boxes, Floats, Integers, from_corner_and_size, grown, sizes, window
 from wixkb.ink.drawing import Pixels
-from wixkb.ink.imaging import above, histogram, morphed, pen_width, quantile, reduced, resized
+from wixkb.ink.imaging import above, morphed, pen_width, reduced, resized
 from wixkb.sketch.geometry.edges import Edges, trace
 from wixkb.sketch.geometry.thinning import thin
 from wixkb.support.threads import on_all_cores
@@ -23,7 +23,7 @@ from wixkb.support.threads import on_all_cores
 PEN = 3.0
 """The standard width, in pixels."""
 
-_MOST_ENLARGED, _MOST_PIXELS = 2.0, 24e6
+_MOST_ENLARGED, _MOST_PIXELS = 1.6, 24e6
 _GLANCE_SIDE, _ROOM = 2400, 0.04
 _BROADEST_STROKE = 10
 """In pen widths. What is dark and broader than this is a shadow."""
@@ -32,7 +32,15 @@ _FAINTEST = 14
 _LEVELS = np.array([0.2, 0.26, 0.33, 0.41, 0.5, 0.6])
 """Those that are tried, as shares of the darkness of firm ink."""
 _NEARLY_FEWEST, _EDGE = 1.5, 0.52
-_STRAIGHT, _TILE, _TILES_NEARBY, _FEWEST_TILES, _RULING_MARGIN = 25, 64, 11, 6, 1.1
+_STRAIGHT, _TILE, _TILES_NEARBY, _FEWEST_TILES, _RULING_MARGIN = 25, 80, 11, 6, 1.0
+_UNRULED, _SPREAD = 6, 9
+"""The percentage of tiles nearby that ruling may miss, and over how many tiles it is then spread."""
+_VOTER, _BARE, _FIRM = 16, 0.3, 0.7
+"""A tile's side; the share of tiles that are surely bare; and the share of inked ones that firm ink is darker than."""
+_WIDTH = 2.35
+"""A stroke's width is this times its area, over the steps in and out of it along rows and columns."""
+_OFF_THE_PAGE = 0.3
+"""What is lit less than this, beside the brightest paper, is a desk or a deep shadow."""
 _BORDER = 3
 
 
@@ -88,7 +96,7 @@ def ink_of(grey: Pixels) -> PageInk:
     whole, grey = grey, grey[rows, columns]
     if step > 1 and max(grey.shape) < 0.8 * max(whole.shape):  # A closer look.
         marks, step = _glance(grey)
-    scale = min(PEN / (pen_width(marks) * step), _MOST_ENLARGED, (_MOST_PIXELS / grey.size) ** 0.5)
+    scale = min(PEN / (_pen(marks) * step), _MOST_ENLARGED, (_MOST_PIXELS / grey.size) ** 0.5)
     page = resized(grey, tuple(max(round(side * scale), 2 * _BORDER + 1) for side in grey.shape))
     darkness = _without_ruling(_darkness(cv2.GaussianBlur(page, (3, 3), 0.6), _BROADEST_STROKE * PEN))
     darkness[:_BORDER] = darkness[-_BORDER:] = darkness[:, :_BORDER] = darkness[:, -_BORDER:] = 0
@@ -115,7 +123,9 @@ def _darkness(grey: Pixels, broadest: float) -> Pixels:
     step = max(round(broadest / 7), 1)
     lightest = morphed(grey, cv2.MORPH_DILATE, step)[::step, ::step]
     paper = cv2.blur(morphed(np.ascontiguousarray(lightest), cv2.MORPH_CLOSE, 7), (3, 3))
-    paper = resized(np.maximum(paper, 1), grey.shape)
+    lit = cv2.blur(grey[::step, ::step], (15, 15))
+    is_off = morphed((lit < _OFF_THE_PAGE * np.quantile(lit, 0.9)).view(np.uint8), cv2.MORPH_DILATE, 5)
+    paper = resized(np.maximum(paper * (1 - is_off), 1), grey.shape)
     return cv2.divide(cv2.subtract(paper, grey), paper, scale=255)
 
 
@@ -125,27 +135,33 @@ def _without_ruling(darkness: Pixels) -> Pixels:
     for along in ((1, _STRAIGHT), (_STRAIGHT, 1)):
         # Thickening first lets a line be tilted a little.
         lines = morphed(morphed(darkness, cv2.MORPH_DILATE, 3), cv2.MORPH_OPEN, *along)
-        darkest = _tile_maxima(lines)
-        if min(darkest.shape) >= _FEWEST_TILES and (usual := percentile_filter(darkest, 15, _TILES_NEARBY)).any():
-            usual = maximum_filter(usual, _TILES_NEARBY // 2 | 1)  # Out to the edge of the ruled part.
+        darkest = _tiled(lines, _TILE, np.maximum)
+        if min(darkest.shape) >= _FEWEST_TILES and (usual := percentile_filter(darkest, _UNRULED, _TILES_NEARBY)).any():
+            usual = maximum_filter(usual, _SPREAD)  # Out to the edge of the ruled part.
             ruling = cv2.max(
                 ruling, cv2.min(lines, resized(cv2.convertScaleAbs(usual, alpha=_RULING_MARGIN), lines.shape))
             )
     return cv2.subtract(darkness, ruling)
 
 
-def _tile_maxima(pixels: Pixels) -> Pixels:
-    rows, columns = (side // _TILE for side in pixels.shape)
-    bands = pixels[: rows * _TILE, : columns * _TILE].reshape(rows, _TILE, columns * _TILE).max(axis=1)
-    return bands.reshape(rows, columns, _TILE).max(axis=2)
+def _tiled(pixels: Pixels, side: int, combine: np.ufunc, dtype: type = np.uint8) -> Pixels:
+    rows, columns = (each // side for each in pixels.shape)
+    bands = combine.reduce(pixels[: rows * side, : columns * side].reshape(rows, side, columns * side), 1, dtype)
+    return np.asarray(combine.reduce(bands.reshape(rows, columns, side), 2, dtype))
 
 
 def _firmness(darkness: Pixels) -> float:
-    """Return the darkness of firm ink: a high quantile of what Otsu's method tells from the rest."""
-    counts = histogram(darkness)
-    counts[:_FAINTEST] = 0
-    if not counts.any():
-        return 255.0
-    level = int(cv2.threshold(np.ascontiguousarray(darkness[::2, ::2]), 0, 255, cv2.THRESH_OTSU)[0])
-    counts[: min(level, quantile(counts, 0.99))] = 0
-    return float(quantile(counts, 0.9))
+    """Return the darkness of firm ink. Each small tile has one vote, so that a few black things do not decide."""
+    darkest = _tiled(darkness, _VOTER, np.maximum)
+    grain = np.quantile(darkest, _BARE) if darkest.size else 0
+    inked = darkest[darkest > max(2 * grain, 1.5 * _FAINTEST)]
+    return float(np.quantile(inked, _FIRM) if len(inked) else max(darkness.max(), 2 * _FAINTEST))
+
+
+def _pen(marks: Pixels) -> float:
+    """Return the usual width of strokes, by a vote of tiles too."""
+    inked = marks[1:, 1:] & 1
+    steps = (inked ^ (marks[:-1, 1:] & 1)) + (inked ^ (marks[1:, :-1] & 1))
+    areas, outlines = (_tiled(each, 2 * _VOTER, np.add, np.int32) for each in (inked, steps))
+    is_inked = outlines > _VOTER
+    return float(np.median(_WIDTH * areas[is_inked] / outlines[is_inked])) if is_inked.any() else pen_width(marks)

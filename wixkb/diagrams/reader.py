@@ -40,7 +40,9 @@ class DiagramReader(NamedTuple):
         bodies = [each.body for each in found]
         lines, nets = connections(ink, bodies)
         strokes = [stroke for net in nets for stroke in net.strokes]
-        written, beside = captions(ink, bodies, [line.points for line in lines], strokes)
+        written, beside = captions(
+            ink, bodies, [each.is_closed for each in found], [line.points for line in lines], strokes
+        )
 
         def own_box(box: Boxes) -> Box:
             left, top, right, bottom = np.rint(ink.to_picture(box)).clip(0, [width, height] * 2).astype(int).tolist()

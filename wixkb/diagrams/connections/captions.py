@@ -22,7 +22,11 @@ _WIDE, _FEWEST_PIECES, _BUSY = 2.0, 3, 1.6
 
 
 def captions(
-    ink: PageInk, bodies: Sequence[Integers], arrows: Sequence[Integers], wires: Sequence[Integers]
+    ink: PageInk,
+    bodies: Sequence[Integers],
+    are_closed: Sequence[bool],
+    arrows: Sequence[Integers],
+    wires: Sequence[Integers],
 ) -> tuple[list[Boxes | None], list[Boxes | None]]:
     """Return the box of the writing in or else beside each symbol, and of that beside each arrow."""
     boxes = from_corner_and_size([cv2.boundingRect(body) for body in bodies])
@@ -32,6 +36,8 @@ def captions(
     owners = np.zeros(free.shape, np.uint16)
     for number, (body, side) in enumerate(zip(bodies, sides(boxes), strict=True), 1):
         cv2.fillConvexPoly(owners, body // _STEP, (number,))
+        if not are_closed[number - 1]:
+            cv2.fillConvexPoly(free, body // _STEP, (0,))
         cv2.polylines(free, [body // _STEP], True, (0,), int(2 * (2 * PEN + _OUTLINE * side) / _STEP))
     cv2.polylines(free, [line // _STEP for line in (*arrows, *wires)], False, (0,), int(3 * PEN / _STEP))
     for tip in (line[-1] // _STEP for line in arrows):

@@ -33,6 +33,7 @@ class Found(NamedTuple):
     box: Boxes
     """As loose as the taught ones."""
     body: Integers
+    is_closed: bool
     label: Label
     confidence: float
     unsure: bool
@@ -49,15 +50,17 @@ def symbols_among(spots: Spots, spotter: Spotter, ink: PageInk, memory: Memory) 
         box, enclosed = spotter.loosened(fitted[None], label)[0], enclosure(ink, fitted)
         strength = strengths[spot] - _UNCLOSED * (enclosed is None and spotter.closure[label[0]] > _USUALLY)
         if strength > _LEAST_STRENGTH and (crop := cut_out(ink, box)) is not None:
-            candidates.append((spots.scores[spot].clip(0), strength, box, body_of(enclosed, fitted), crop))
+            candidates.append(
+                (spots.scores[spot].clip(0), strength, box, body_of(enclosed, fitted), enclosed is not None, crop)
+            )
     answers, found = memory.classify([crop for *_, crop in candidates]) if candidates else [], []
-    for (scores, strength, box, body, crop), answer in zip(candidates, answers, strict=True):
+    for (scores, strength, box, body, is_closed, crop), answer in zip(candidates, answers, strict=True):
         shares = (1 - _RECOGNISER) * scores / scores.sum() + _RECOGNISER * answer.distribution
         label = int(shares.argmax())
         is_there = 1 / (1 + np.exp(-_STEEPNESS * (strength - _EVEN_ODDS)))
         confidence = float(is_there * shares[label] ** 2 / (shares**2).sum())
         unsure = confidence < _SURE or answer.familiarity < _FAMILIAR or label != answer.distribution.argmax()
-        found.append(Found(box, body, answer.labels[label], confidence, bool(unsure), crop))
+        found.append(Found(box, body, is_closed, answer.labels[label], confidence, bool(unsure), crop))
     is_foreign = sum(not each.unsure for each in found) < _FOREIGN * (len(found) - 1)
     return [each._replace(confidence=each.confidence / 2, unsure=True) for each in found] if is_foreign else found
 
