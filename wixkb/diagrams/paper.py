@@ -32,7 +32,8 @@ _FAINTEST = 14
 _LEVELS = np.array([0.2, 0.26, 0.33, 0.41, 0.5, 0.6])
 """Those that are tried, as shares of the darkness of firm ink."""
 _NEARLY_FEWEST, _EDGE = 1.5, 0.52
-_STRAIGHT, _TILE, _TILES_NEARBY, _FEWEST_TILES, _RULING_MARGIN = 25, 80, 11, 6, 1.0
+_STRAIGHT, _TILE, _TILES_NEARBY, _FEWEST_TILES = 25, 80, 11, 6
+"""For ruling: the pixels over which it is straight, and the tiles in which it is looked for."""
 _UNRULED, _SPREAD = 6, 9
 """The percentage of tiles nearby that ruling may miss, and over how many tiles it is then spread."""
 _VOTER, _BARE, _FIRM = 16, 0.3, 0.7
@@ -73,7 +74,7 @@ class PageInk:
     @cached_property
     def components(self) -> tuple[Pixels, Boxes]:
         """The number of each pixel's connected piece of ink, from 1, and each number's box."""
-        _, numbers, stats, _ = cv2.connectedComponentsWithStats(self.mask)
+        _, numbers, stats, _ = cv2.connectedComponentsWithStatsWithAlgorithm(self.mask, 8, cv2.CV_32S, cv2.CCL_GRANA)
         return numbers, np.hstack([stats[:, :2], stats[:, :2] + stats[:, 2:4]]).astype(np.float32)
 
 
@@ -90,13 +91,12 @@ def grey_of(pixels: Pixels) -> Pixels:
 
 
 def ink_of(grey: Pixels) -> PageInk:
-    marks, step = _glance(grey)
-    inked = from_corner_and_size(cv2.boundingRect(marks))[0] * step
+    inked, pen = _glance(grey)
     rows, columns = window(grown(inked, _ROOM * sizes(inked).max() + _BROADEST_STROKE * PEN))
     whole, grey = grey, grey[rows, columns]
-    if step > 1 and max(grey.shape) < 0.8 * max(whole.shape):  # A closer look.
-        marks, step = _glance(grey)
-    scale = min(PEN / (_pen(marks) * step), _MOST_ENLARGED, (_MOST_PIXELS / grey.size) ** 0.5)
+    if max(whole.shape) > max(_GLANCE_SIDE, 1.25 * max(grey.shape)):  # A closer look.
+        _, pen = _glance(grey)
+    scale = min(PEN / pen, _MOST_ENLARGED, (_MOST_PIXELS / grey.size) ** 0.5)
     page = resized(grey, tuple(max(round(side * scale), 2 * _BORDER + 1) for side in grey.shape))
     darkness = _without_ruling(_darkness(cv2.GaussianBlur(page, (3, 3), 0.6), _BROADEST_STROKE * PEN))
     darkness[:_BORDER] = darkness[-_BORDER:] = darkness[:, :_BORDER] = darkness[:, -_BORDER:] = 0
@@ -112,11 +112,13 @@ def ink_of(grey: Pixels) -> PageInk:
     return PageInk(cv2.multiply(darkness, mask, scale=255 / firm), mask, scale, (columns.start, rows.start))
 
 
-def _glance(grey: Pixels) -> tuple[Pixels, float]:
-    """Return roughly where the firm ink is, and how many of the picture's pixels each of those is."""
+def _glance(grey: Pixels) -> tuple[Boxes, float]:
+    """Return the box around all that may be ink, and the pen's width."""
     small = reduced(grey, _GLANCE_SIDE)
     darkness = _darkness(small, max(small.shape) / 40)
-    return above(darkness, max(_firmness(darkness) / 2, _FAINTEST)), max(grey.shape) / max(small.shape)
+    firm, step = _firmness(darkness), max(grey.shape) / max(small.shape)
+    faint, clear = (above(darkness, max(share * firm, _FAINTEST)) for share in (_LEVELS[1], 0.5))
+    return from_corner_and_size(cv2.boundingRect(faint))[0] * step, _pen(clear) * step
 
 
 def _darkness(grey: Pixels, broadest: float) -> Pixels:
@@ -131,17 +133,16 @@ def _darkness(grey: Pixels, broadest: float) -> Pixels:
 
 def _without_ruling(darkness: Pixels) -> Pixels:
     """Take from each level or upright line the darkness that such lines have in most tiles nearby."""
-    ruling = np.zeros_like(darkness)
-    for along in ((1, _STRAIGHT), (_STRAIGHT, 1)):
-        # Thickening first lets a line be tilted a little.
-        lines = morphed(morphed(darkness, cv2.MORPH_DILATE, 3), cv2.MORPH_OPEN, *along)
-        darkest = _tiled(lines, _TILE, np.maximum)
-        if min(darkest.shape) >= _FEWEST_TILES and (usual := percentile_filter(darkest, _UNRULED, _TILES_NEARBY)).any():
-            usual = maximum_filter(usual, _SPREAD)  # Out to the edge of the ruled part.
-            ruling = cv2.max(
-                ruling, cv2.min(lines, resized(cv2.convertScaleAbs(usual, alpha=_RULING_MARGIN), lines.shape))
-            )
-    return cv2.subtract(darkness, ruling)
+    if min(darkness.shape) < _FEWEST_TILES * _TILE:
+        return darkness
+    thickened = morphed(darkness, cv2.MORPH_DILATE, 3)  # So that a line may be tilted a little.
+
+    def ruling(along: tuple[int, int]) -> Pixels:
+        lines = morphed(thickened, cv2.MORPH_OPEN, *along)
+        usual = percentile_filter(_tiled(lines, _TILE, np.maximum), _UNRULED, _TILES_NEARBY)
+        return cv2.min(lines, resized(maximum_filter(usual, _SPREAD), lines.shape))  # Out to the ruled part's edge.
+
+    return cv2.subtract(darkness, cv2.max(*on_all_cores(ruling, [(1, _STRAIGHT), (_STRAIGHT, 1)])))
 
 
 def _tiled(pixels: Pixels, side: int, combine: np.ufunc, dtype: type = np.uint8) -> Pixels:

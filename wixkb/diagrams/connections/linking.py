@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import cv2
@@ -10,7 +11,7 @@ from scipy.cluster.hierarchy import DisjointSet
 from scipy.spatial.distance import cdist
 
 from wixkb.diagrams.boxes import Integers, grown, window
-from wixkb.diagrams.connections.routes import routes
+from wixkb.diagrams.connections.routes import PLAUSIBLE, routes
 from wixkb.diagrams.connections.strokes import StrokeGraph
 from wixkb.diagrams.paper import PEN, PageInk
 
@@ -20,6 +21,7 @@ _SHAFT, _ONE_SIDE, _DETACHED, _NO_BARB = 1.0 * PEN, 0.2, 0.4, 2.5
 """Half a shaft's width; what ink counts for on one side only, and if detached; and in reaches, the longest barb."""
 _HEADED, _SHARE_OF_ARROWS = 0.15, 0.35
 """How much more ink one end of an arrow has, and what share of a page's lines must be so for all to be arrows."""
+_CLEARLY_HEADED = 0.25
 _ONWARD = 0.07
 _DASHED, _FEWEST_GAPS = 0.15, 3
 _TOUCHING = 0.25
@@ -56,6 +58,9 @@ def connections(ink: PageInk, bodies: Sequence[Integers]) -> tuple[list[Line], l
     whole, branches = routes(graph)
     paths = [route.points(graph) for route in whole]
     heads = np.array([[_head(between, path[::step], reach) for step in (1, -1)] for path in paths]).reshape(-1, 2)
+    is_believed = np.array([route.cost < PLAUSIBLE for route in whole], bool)
+    is_believed |= (np.ptp(heads, axis=1) > _CLEARLY_HEADED) & np.array([_is_straight(path) for path in paths], bool)
+    whole, paths, heads = [*compress(whole, is_believed)], [*compress(paths, is_believed)], heads[is_believed]
     lines = {}
     for route, path, (first, last) in zip(whole, paths, heads, strict=True):
         line = Line(route.start.symbol, route.end.symbol, _is_dashed(graph, path), path)
@@ -65,13 +70,17 @@ def connections(ink: PageInk, bodies: Sequence[Integers]) -> tuple[list[Line], l
     if (np.ptp(heads[is_solid], axis=1) > _HEADED).sum() <= _SHARE_OF_ARROWS * is_solid.sum():
         return [line for line in lines.values() if line.dashed], _nets(graph, ink, [*lines.values()])
     found = [*lines.values()]
-    for branch, trunk in branches:
+    for branch, trunk in (pair for pair in branches if pair[1] in lines):
         path = branch.points(graph)
         line = Line(branch.start.symbol, lines[trunk].target, _is_dashed(graph, path), path)
         is_fork = _head(between, path, reach) > max(_HEADED, _head(between, path[::-1], reach))
         found.append(_reversed(line._replace(target=lines[trunk].source)) if is_fork else line)
     distinct = {line[:3]: line for line in reversed(found)}
     return sorted((line for line in distinct.values() if line.source != line.target), key=lambda line: line[:3]), []
+
+
+def _is_straight(path: Integers) -> bool:
+    return bool(np.abs(path[-1] - path[0]).max() > _STRAIGHT_ON * len(path) > _LEAST_HEAD)
 
 
 def _reversed(line: Line) -> Line:

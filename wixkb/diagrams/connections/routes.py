@@ -13,7 +13,10 @@ from wixkb.diagrams.paper import PEN
 
 _GAP, _TURN, _BEND, _FREE_BENDS = 1.0, 1.0, 0.12, 2
 """The cost of a gap as wide as a symbol at a terminal, of a right angle at a junction, and of a surplus bend."""
-_MOST_COST = 1.7
+PLAUSIBLE, _MOST_COST = 1.7, 3.0
+"""A route that costs more than the first needs an arrowhead to be believed."""
+_SECOND = 0.8
+"""The most that a second route between two symbols may cost. The Y of a "yes" looks much like an arrow."""
 _MISSING, _NEW_INK = 1.5, 0.5
 
 
@@ -33,13 +36,17 @@ def routes(graph: StrokeGraph) -> tuple[list[Route], list[tuple[Route, Route]]]:
     bends = _Bends(graph)
     found = sorted(route for terminal in graph.terminals for route in _cheapest(graph, terminal, ending_at, bends))
     owners: dict[int, Route] = {}
-    whole, branches = [], []
+    whole, branches, linked = [], [], set()
     for route in found:
         shared = next((place for place, way in enumerate(route.ways) if way // 2 in owners), None)
         own = route.ways[:shared]
+        pair = frozenset((route.start.symbol, route.end.symbol))
+        if pair in linked and route.cost > _SECOND:
+            continue
         if shared is None:
             whole.append(route)
-        elif graph.lengths[[way // 2 for way in own]].sum() > _NEW_INK * graph.unit:
+            linked.add(pair)
+        elif route.cost < PLAUSIBLE and graph.lengths[[way // 2 for way in own]].sum() > _NEW_INK * graph.unit:
             branches.append((route._replace(ways=own), owners[route.ways[shared] // 2]))
         else:
             continue

@@ -23,8 +23,9 @@ _TANGENT = int(4 * PEN)
 _GAP, _LEAST_GAP, _MOST_GAP = 0.22, 5 * PEN, 12 * PEN
 """The widest gap that is closed, as a share of a typical symbol's side and in pixels."""
 _ALIGNED, _STRAIGHT, _ELBOW, _CORNER_GAP, _DASHES = 0.85, 0.93, 0.7, 0.6, 1.8
+_LEEWAY, _WIDEST = 0.2, 1.5
 _KNOT, _STUB, _HAIRPIN = 2.5 * PEN, 0.25, -0.4
-_REACH, _FAN, _ASKEW = 0.7, (0.0, -0.3, 0.3, -0.6, 0.6), 3.0
+_REACH, _FAN, _ASKEW = 0.9, (0.0, -0.3, 0.3, -0.6, 0.6), 3.0
 """How far a line may stop short of a symbol; by what angles it may miss, and how much longer that makes the gap."""
 
 
@@ -106,6 +107,7 @@ def _bridged(drawn: Pixels, owners: Pixels, widest: float) -> Pixels:
     lengths, spans = np.repeat(np.diff(edges.offsets), 2), np.repeat(np.hypot(*(places[::2] - places[1::2]).T), 2)
     is_free = edges.points[starts, 2] <= 1
     is_long, is_alone = lengths > 1.5 * widest, is_free & is_free[np.arange(len(starts)) ^ 1]
+    leeway = np.clip(_LEEWAY * lengths, _CORNER_GAP * widest, _WIDEST * widest)  # A long line may stop further short.
     is_straight = spans >= _STRAIGHT * (lengths - 1)
     is_dash = is_straight & is_alone
     ends = np.flatnonzero(is_free & (is_long | is_straight | (is_alone & (spans >= _ELBOW * lengths))))
@@ -120,7 +122,7 @@ def _bridged(drawn: Pixels, owners: Pixels, widest: float) -> Pixels:
         np.where(is_dot[one], 0.9, -(steps * directions[one]).sum(axis=1) / distances),
         np.where(is_dot[other], 0.9, (steps * directions[other]).sum(axis=1) / distances),
     )
-    is_corner = is_long[one] & is_long[other] & (distances < _CORNER_GAP * widest)
+    is_corner = is_long[one] & is_long[other] & (distances < np.minimum(leeway[one], leeway[other]))
     # Only dashes that are well in line are joined over more than the widest gap.
     is_in_line = np.where(distances > widest, (facing > _STRAIGHT) & (is_dash[one] | is_dash[other]), facing > _ALIGNED)
     is_in_line &= (is_long | is_dash)[one] | (is_long | is_dash)[other]
@@ -132,7 +134,7 @@ def _bridged(drawn: Pixels, owners: Pixels, widest: float) -> Pixels:
             joined |= both
     for end in ends[is_long[ends]]:
         if end not in joined:
-            _reach_ahead(lines, drawn, places[end], -directions[end], _CORNER_GAP * widest)
+            _reach_ahead(lines, drawn, places[end], -directions[end], leeway[end])
     return thin(lines)
 
 
