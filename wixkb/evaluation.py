@@ -10,7 +10,8 @@ from unicodedata import normalize
 import numpy as np
 
 from wixkb.diagrams.boxes import from_corner_and_size, grown, sides, window
-from wixkb.diagrams.diagram import Diagram, Symbol
+from wixkb.diagrams.diagram import Diagram
+from wixkb.diagrams.graph import Symbol
 from wixkb.diagrams.pages import BoxedPage
 from wixkb.diagrams.scoring import PageScores
 from wixkb.ink.drawing import Pixels, Unreadable

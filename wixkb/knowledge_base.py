@@ -16,7 +16,8 @@ from wixkb.analogy.sage import GeneralizationPool
 from wixkb.cases import Case
 from wixkb.cases.syntax.descriptions import VocabularySource
 from wixkb.diagrams.annotations import boxed_apart
-from wixkb.diagrams.diagram import Diagram, Symbol
+from wixkb.diagrams.diagram import Diagram
+from wixkb.diagrams.graph import Symbol
 from wixkb.ink import Drawing, Picture, split_page
 from wixkb.ink.sources.in_hand import page_of
 from wixkb.inputs import Given, Subject, as_subjects, content_of, labels_for, one_subject, source_name, teaching_problem

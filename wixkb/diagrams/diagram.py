@@ -1,169 +1,28 @@
-"""A diagram: symbols, the arrows between them, and the wires that join them."""
+"""A diagram, with the forms that it can take."""
 
-import math
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING
 
-from wixkb.ink import Box, Drawing
-from wixkb.learning.labels import Label
-from wixkb.support.errors import WixkbError
+from wixkb.cases import Case
+from wixkb.cases.rdf.triples import to_rdflib
+from wixkb.diagrams.facts import as_case, triples
+from wixkb.diagrams.graph import SymbolGraph
+from wixkb.diagrams.outputs import write_diagrams
 
 if TYPE_CHECKING:
-    import networkx
     import rdflib
 
-    from wixkb.cases import Case
 
-SymbolId: TypeAlias = int | str
-Polyline: TypeAlias = list[tuple[int, int]]
+class Diagram(SymbolGraph):
+    """A page's `symbols`, `links` and `wires`."""
 
-
-@dataclass
-class Symbol:
-    """Boxes are x, y, width and height, in the picture's own pixels."""
-
-    id: SymbolId
-    label: Label
-    box: Box
-    confidence: float = 1.0
-    unsure: bool = False
-    caption_box: Box | None = None
-    """Around the handwriting that is in it or beside it."""
-    caption: str | None = None
-    """What a user says is written there."""
-    drawing: Drawing | None = field(default=None, repr=False, compare=False)
-    """Its ink, for `KnowledgeBase.explain`, if it was read from a page."""
-
-    @property
-    def name(self) -> str:
-        return self.caption or f"{self.label} {self.id}"
-
-
-@dataclass
-class Link:
-    """An arrow or a dashed line."""
-
-    source: SymbolId
-    target: SymbolId
-    dashed: bool = False
-    caption_box: Box | None = None
-    path: Polyline = field(default_factory=list, repr=False, compare=False)
-
-
-@dataclass
-class Diagram:
-    """
-    >>> diagram = Diagram.from_dict({"symbols": [{"id": 1, "label": "lamp", "box": [0, 0, 9, 9], "caption": "L1"}]})
-    >>> diagram.symbol(1).name, diagram.wires
-    ('L1', [])
-    """
-
-    symbols: list[Symbol] = field(default_factory=list)
-    links: list[Link] = field(default_factory=list)
-    wires: list[list[SymbolId]] = field(default_factory=list)
-    """For each plain line, with all its branches, the symbols that it joins."""
-    input: str = "picture"
-    size: tuple[int, int] | None = None
-    """The picture's width and height."""
-    wire_paths: list[list[Polyline]] = field(default_factory=list, repr=False, compare=False)
-
-    def symbol(self, id_or_caption: SymbolId) -> Symbol:
-        for symbol in self.symbols:
-            if str(id_or_caption) in (str(symbol.id), symbol.caption):
-                return symbol
-        raise WixkbError(f"{self.input} has no symbol {id_or_caption!r}. `wixkb read` lists their ids.")
-
-    def without_ink(self) -> "Diagram":
-        """Return a copy that takes little memory."""
-        symbols, links = [replace(s, drawing=None) for s in self.symbols], [replace(k, path=[]) for k in self.links]
-        return replace(self, symbols=symbols, links=links, wire_paths=[])
-
-    def as_dict(self) -> dict[str, Any]:
-        """Return what `wixkb read --json` prints."""
-
-        def fields(thing: object, *names: str) -> dict[str, Any]:
-            return {name: list(value) if isinstance(value := getattr(thing, name), tuple) else value for name in names}
-
-        of_a_symbol = ("id", "label", "confidence", "unsure", "box", "caption_box", "caption")
-        return fields(self, "input", "size") | {
-            "symbols": [fields(symbol, *of_a_symbol) for symbol in self.symbols],
-            "links": [fields(link, "source", "target", "dashed", "caption_box") for link in self.links],
-            "wires": [list(wire) for wire in self.wires],
-        }
-
-    @classmethod
-    def from_dict(cls, reading: Mapping[str, Any]) -> "Diagram":
-        """Read what `as_dict` gives. Only each symbol's id, label and box are needed."""
-        try:
-            symbols = [_symbol(each) for each in reading["symbols"]]
-            links = [
-                Link(each["source"], each["target"], bool(each.get("dashed")), _optional_box(each.get("caption_box")))
-                for each in reading.get("links") or ()
-            ]
-            wires, ids = [list(wire) for wire in reading.get("wires") or ()], {symbol.id for symbol in symbols}
-            joined = {end for link in links for end in (link.source, link.target)}.union(*wires)
-            size = (int(given[0]), int(given[1])) if (given := reading.get("size")) else None
-        except KeyError as error:
-            raise WixkbError(f"The diagram lacks a field {error}. Give what `wixkb read --json` prints.") from None
-        except (AttributeError, IndexError, TypeError, ValueError) as error:
-            raise WixkbError(f"That is not a diagram ({error}). Give what `wixkb read --json` prints.") from None
-        if len(set(map(str, ids))) < len(symbols):
-            raise WixkbError("Two of the diagram's symbols have the same id. Give each its own.")
-        if strays := joined - ids:
-            raise WixkbError(f"The diagram joins {strays.pop()!r}, which is no symbol's id. Correct or remove that.")
-        return cls(symbols, links, wires, str(reading.get("input", "picture")), size)
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write COCO (`.json`), Turtle, GraphML or DOT, as the extension says."""
-        from wixkb.diagrams.outputs import write_diagrams
-
-        write_diagrams([self], path)
-
-    def to_case(self) -> "Case":
-        """Return the diagram as a relational case, to match, retrieve or generalise like any other."""
-        from wixkb.diagrams.facts import as_case
-
+    def to_case(self) -> Case:
+        """Return it as a relational case, to match, retrieve or generalise like any other."""
         return as_case(self)
 
     def to_rdf(self) -> "rdflib.Graph":
-        from wixkb.cases.rdf.triples import to_rdflib
-        from wixkb.diagrams.facts import triples
-
         return to_rdflib(triples(self))
 
-    def to_networkx(self) -> "networkx.MultiDiGraph":
-        """Return a node for each symbol and each wire. Edges are arrows, dashed lines, and from symbols to wires."""
-        import networkx
-
-        graph = networkx.MultiDiGraph(name=self.input)
-        for each in self.symbols:
-            place = dict(zip(("x", "y", "width", "height"), each.box, strict=True))
-            told = {"label": str(each.label), "name": each.name, "confidence": each.confidence, "unsure": each.unsure}
-            graph.add_node(each.id, kind="symbol", **told, **place)
-        for link in self.links:
-            graph.add_edge(link.source, link.target, kind="arrow", dashed=link.dashed)
-        for number, wire in enumerate(self.wires, 1):
-            graph.add_node(f"wire {number}", kind="wire")
-            graph.add_edges_from((symbol, f"wire {number}", {"kind": "wire"}) for symbol in wire)
-        return graph
-
-
-def _symbol(given: Mapping[str, Any]) -> Symbol:
-    id_, label, caption = given["id"], given["label"], given.get("caption")
-    if not (isinstance(id_, int | str) and isinstance(label, int | str) and isinstance(caption, str | None)):
-        raise TypeError("an id, label or caption is neither text nor an integer")
-    confidence, caption_box = float(given.get("confidence", 1)), _optional_box(given.get("caption_box"))
-    return Symbol(id_, label, _box(given["box"]), confidence, bool(given.get("unsure")), caption_box, caption or None)
-
-
-def _box(given: Any) -> Box:
-    x, y, width, height = (value if isinstance(value, int) else float(value) for value in given)
-    if not (math.isfinite(x + y + width + height) and width > 0 and height > 0):
-        raise ValueError(f"the box {given} has no size")
-    return x, y, width, height  # type: ignore[return-value]
-
-
-def _optional_box(given: Any) -> Box | None:
-    return None if given is None else _box(given)
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write COCO (`.json`), Turtle, GraphML or DOT, as the extension says."""
+        write_diagrams([self], path)

@@ -1,7 +1,7 @@
-"""A diagram in the terms of `ontology/diagrams.ttl`, and diagrams read back from such triples."""
+"""A diagram in the terms of `ontology/diagrams.ttl`."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Any
 
@@ -9,9 +9,9 @@ import numpy as np
 
 from wixkb.cases import Case, Predicate
 from wixkb.cases.ontology import RDFS, WIX, ontology
-from wixkb.cases.rdf.nodes import ISA, Node, Triple, escape, literal, parse_literal, term_node, wix
+from wixkb.cases.rdf.nodes import ISA, Node, Triple, escape, literal, term_node, wix
 from wixkb.diagrams.boxes import centres, from_corner_and_size, gaps, overlaps
-from wixkb.diagrams.diagram import Diagram, SymbolId
+from wixkb.diagrams.graph import SymbolGraph, SymbolId
 from wixkb.support.digests import digest
 
 DIAGRAMS = "<urn:wixkb:diagram:"
@@ -28,7 +28,7 @@ def entity_of(symbol: SymbolId) -> str:
     return f"symbol-{symbol}"
 
 
-def relations(diagram: Diagram) -> list[Relation]:
+def relations(diagram: SymbolGraph) -> list[Relation]:
     stated = [
         ("dashedTo" if link.dashed else "arrowTo", entity_of(link.source), entity_of(link.target))
         for link in diagram.links
@@ -41,7 +41,7 @@ def relations(diagram: Diagram) -> list[Relation]:
     return list(dict.fromkeys([*stated, *_layout(diagram)]))
 
 
-def _layout(diagram: Diagram) -> Iterator[Relation]:
+def _layout(diagram: SymbolGraph) -> Iterator[Relation]:
     """Say where each symbol is from its nearest few, as the 2019 paper does for parts."""
     boxes = from_corner_and_size([symbol.box for symbol in diagram.symbols])
     distances, middles, within = gaps(boxes, boxes), centres(boxes), overlaps(boxes, boxes)[1]
@@ -59,7 +59,7 @@ def _layout(diagram: Diagram) -> Iterator[Relation]:
                 yield "rcc8-PO" if within[one, other] else "rcc8-EC", *names
 
 
-def as_case(diagram: Diagram) -> Case:
+def as_case(diagram: SymbolGraph) -> Case:
     """Labels are attributes. Entities are named by their captions, where those are unique."""
     captions = [symbol.caption for symbol in diagram.symbols]
     names = {
@@ -79,12 +79,12 @@ def as_case(diagram: Diagram) -> Case:
     return Case.from_expressions(PurePath(diagram.input).name, entities, tuple(predicates), rows)
 
 
-def node_of(diagram: Diagram) -> Node:
+def node_of(diagram: SymbolGraph) -> Node:
     """Return a diagram's node, which is also the name of its graph when it is kept."""
     return f"{DIAGRAMS}{digest(_content(diagram))[:16]}>"
 
 
-def triples(diagram: Diagram, kept_as: Node | None = None) -> list[Triple]:
+def triples(diagram: SymbolGraph, kept_as: Node | None = None) -> list[Triple]:
     own = kept_as or node_of(diagram)
 
     def node(entity: str) -> Node:
@@ -105,11 +105,6 @@ def triples(diagram: Diagram, kept_as: Node | None = None) -> list[Triple]:
     return found + [(node(one), f"<{WIX}{predicate}>", node(other)) for predicate, one, other in relations(diagram)]
 
 
-def diagrams_in(readings: Iterable[tuple[Node, Node]]) -> dict[Node, Diagram]:
-    """Return the diagram of each subject and value of `CONTENT`."""
-    return {node: Diagram.from_dict(json.loads(parse_literal(text).value)) for node, text in readings}
-
-
-def _content(diagram: Diagram) -> str:
+def _content(diagram: SymbolGraph) -> str:
     """A name has none of the folders of the user's machine."""
     return json.dumps(diagram.as_dict() | {"input": PurePath(diagram.input).name}, separators=(",", ":"))

@@ -11,8 +11,8 @@ from pyoxigraph import RdfFormat, parse, serialize
 
 from wixkb.cases.rdf.nodes import PREFIXES
 from wixkb.cases.rdf.triples import with_twins
-from wixkb.diagrams.diagram import Diagram
 from wixkb.diagrams.facts import triples
+from wixkb.diagrams.graph import SymbolGraph
 from wixkb.support.errors import WixkbError
 from wixkb.support.outputs import SIGNATURE, replacing, require_replaceable
 
@@ -25,14 +25,14 @@ def require_writable(path: Path) -> None:
     require_replaceable(path)
 
 
-def write_diagrams(diagrams: Sequence[Diagram], path: str | os.PathLike[str]) -> None:
+def write_diagrams(diagrams: Sequence[SymbolGraph], path: str | os.PathLike[str]) -> None:
     """Write diagrams to one file, in the format that its extension names."""
     require_writable(path := Path(path))
     with replacing(path) as file:
         file.write(_WRITERS[path.suffix.lower()](diagrams, path).encode(errors="replace"))
 
 
-def _coco(diagrams: Sequence[Diagram], path: Path) -> str:
+def _coco(diagrams: Sequence[SymbolGraph], path: Path) -> str:
     """Pictures are named from the file's own folder, so that it can be taught as it is."""
     labels = sorted({str(symbol.label) for diagram in diagrams for symbol in diagram.symbols})
     images, annotations = [], list[dict[str, object]]()
@@ -49,13 +49,13 @@ def _coco(diagrams: Sequence[Diagram], path: Path) -> str:
     return json.dumps(head | {"categories": categories, "images": images, "annotations": annotations}) + "\n"
 
 
-def _turtle(diagrams: Sequence[Diagram], _: Path) -> str:
+def _turtle(diagrams: Sequence[SymbolGraph], _: Path) -> str:
     lines = "".join(f"{' '.join(triple)} .\n" for diagram in diagrams for triple in with_twins(triples(diagram)))
     text = serialize(parse(lines, RdfFormat.N_TRIPLES), format=RdfFormat.TURTLE, prefixes=PREFIXES)
     return f"# {SIGNATURE}\n{(text or b'').decode()}"
 
 
-def _graphml(diagrams: Sequence[Diagram], _: Path) -> str:
+def _graphml(diagrams: Sequence[SymbolGraph], _: Path) -> str:
     """Several pages make one graph, in which each node says which page it is on."""
     import networkx
 
@@ -69,7 +69,7 @@ def _graphml(diagrams: Sequence[Diagram], _: Path) -> str:
     return _NOT_IN_XML.sub("\ufffd", f'<?xml version="1.0" encoding="utf-8"?>\n{text}\n<!-- {SIGNATURE} -->\n')
 
 
-def _dot(diagrams: Sequence[Diagram], _: Path) -> str:
+def _dot(diagrams: Sequence[SymbolGraph], _: Path) -> str:
     text = io.StringIO()
     print(f"// {SIGNATURE}\ndigraph {{\n  node [shape=box]", file=text)
     for number, diagram in enumerate(diagrams, 1):
@@ -90,7 +90,7 @@ def _quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n").replace("&", "&amp;") + '"'
 
 
-_WRITERS: dict[str, Callable[[Sequence[Diagram], Path], str]] = {
+_WRITERS: dict[str, Callable[[Sequence[SymbolGraph], Path], str]] = {
     ".json": _coco,
     ".ttl": _turtle,
     ".graphml": _graphml,

@@ -8,7 +8,8 @@ import numpy as np
 from wixkb.diagrams.boxes import Boxes, Integers, centres, sides, sizes
 from wixkb.diagrams.connections.captions import captions
 from wixkb.diagrams.connections.linking import connections
-from wixkb.diagrams.diagram import Diagram, Link, Polyline, Symbol, SymbolId
+from wixkb.diagrams.diagram import Diagram
+from wixkb.diagrams.graph import Link, Polyline, Symbol, SymbolId
 from wixkb.diagrams.paper import PEN, grey_of, ink_of
 from wixkb.diagrams.symbols.content import Contents
 from wixkb.diagrams.symbols.places import places_on

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from wixkb.diagrams.diagram import Diagram, Link, Symbol
+from wixkb.diagrams.diagram import Diagram
+from wixkb.diagrams.graph import Link, Symbol
 from wixkb.diagrams.pages import BoxedPage
 from wixkb.ink.drawing import Pixels
 from wixkb.ink.page import Page

@@ -8,7 +8,8 @@ from unicodedata import normalize
 import numpy as np
 
 from wixkb.diagrams.boxes import from_corner_and_size, overlaps
-from wixkb.diagrams.diagram import Diagram, Symbol
+from wixkb.diagrams.diagram import Diagram
+from wixkb.diagrams.graph import Symbol
 
 LEAST_OVERLAP = 0.25
 """People's boxes are loose, so a quarter of the union is enough."""

@@ -1,21 +1,23 @@
 """Diagrams that are kept. Each is a microtheory of ordinary facts, so that queries, exports and imports have it."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count
 from pathlib import PurePath
 from sqlite3 import Connection
 
-from wixkb.cases.rdf.nodes import Node
+from wixkb.cases.rdf.nodes import Node, parse_literal
 from wixkb.cases.stated_facts import from_triple
 from wixkb.diagrams.diagram import Diagram
-from wixkb.diagrams.facts import CONTENT, DIAGRAMS, diagrams_in, node_of, triples
+from wixkb.diagrams.facts import CONTENT, DIAGRAMS, node_of, triples
 from wixkb.store import facts
 from wixkb.support.errors import WixkbError, did_you_mean
 
 
 def kept_diagrams(connection: Connection) -> dict[Node, Diagram]:
-    return diagrams_in(pair for pair in facts.pairs_of(connection, CONTENT) if pair[0].startswith(DIAGRAMS))
+    readings = (pair for pair in facts.pairs_of(connection, CONTENT) if pair[0].startswith(DIAGRAMS))
+    return {node: Diagram.from_dict(json.loads(parse_literal(text).value)) for node, text in readings}
 
 
 def keep(connection: Connection, diagrams: Iterable[Diagram]) -> list[str]:

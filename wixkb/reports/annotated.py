@@ -10,7 +10,8 @@ from typing import cast
 import numpy as np
 from PIL import ExifTags, Image, ImageDraw, ImageFont
 
-from wixkb.diagrams.diagram import Diagram, Polyline
+from wixkb.diagrams.diagram import Diagram
+from wixkb.diagrams.graph import Polyline
 from wixkb.ink import Box, Picture
 from wixkb.ink.page import Page
 from wixkb.ink.sources.in_hand import page_of
