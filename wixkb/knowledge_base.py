@@ -16,7 +16,6 @@ from wixkb.analogy.sage import GeneralizationPool
 from wixkb.cases import Case
 from wixkb.cases.syntax.descriptions import VocabularySource
 from wixkb.diagrams.annotations import boxed_apart
-from wixkb.diagrams.diagram import Diagram
 from wixkb.diagrams.graph import Symbol
 from wixkb.ink import Drawing, Picture, split_page
 from wixkb.ink.sources.in_hand import page_of
@@ -39,6 +38,7 @@ from wixkb.support.threads import batched, single_threaded_blas
 from wixkb.support.version import FORMAT_VERSION
 
 if TYPE_CHECKING:
+    from wixkb.diagrams.diagram import Diagram
     from wixkb.diagrams.pages import BoxedPage, KeptPage
     from wixkb.exchange.files.importing import Import, Imported
     from wixkb.exchange.gateway import Exchange
@@ -287,7 +287,7 @@ class KnowledgeBase:
 
     # Whole pages
 
-    def read(self, page: Picture) -> Diagram:
+    def read(self, page: Picture) -> "Diagram":
         """Return a page's symbols, with the arrows and wires between them."""
         source = os.fspath(page) if isinstance(page, str | os.PathLike) else "picture"
         return self._pages.reader().read(page_of(page), source)
@@ -296,14 +296,14 @@ class KnowledgeBase:
         """Read a stream of files, folders and archives. Yields each diagram with its page, or why there is none."""
         return self._pages.readings(pages)
 
-    def keep(self, *diagrams: Diagram) -> list[str]:
+    def keep(self, *diagrams: "Diagram") -> list[str]:
         """Store diagrams, for queries and exports, and return their names."""
         from wixkb.exchange.kept_diagrams import keep
 
         with self.database.writing() as connection:
             return keep(connection, diagrams)
 
-    def diagrams(self) -> list[Diagram]:
+    def diagrams(self) -> "list[Diagram]":
         """Return the kept diagrams. Each one's `input` is its name."""
         from wixkb.exchange.kept_diagrams import kept_diagrams
 

@@ -272,6 +272,14 @@ def test_no_flipped_bit_crashes_or_changes_anything_in_silence(tmp_path, caplog)
             pass
 
 
+def test_a_table_whose_definition_has_changed_is_reported(tmp_path, caplog):
+    KnowledgeBase(path := tmp_path / "kb.wixkb").close()
+    assert not caplog.text
+    flip(path, path.read_bytes().index(b"INTEGER PRIMARY KEY"), 3)
+    KnowledgeBase(path).close()
+    assert "kb.wixkb is damaged" in caplog.text
+
+
 def test_an_export_says_its_version_and_a_newer_one_is_refused(taught, kb, tmp_path):
     taught.export(tmp_path / "kb.ttl")
     text = (tmp_path / "kb.ttl").read_text()

@@ -17,7 +17,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wixkb.store.migrations import APPLICATION_ID, create_tables, format_version, migrate
+from wixkb.store.migrations import APPLICATION_ID, create_tables, format_version, has_sound_schema, migrate
 from wixkb.support.errors import WixkbError
 from wixkb.support.version import FORMAT_VERSION
 
@@ -49,6 +49,9 @@ class Database:
             raise WixkbError(f"{self.name} is a folder. Name a knowledge base file first, such as shapes.wixkb.")
         with self._explaining_failures():
             self._connection = self._open(create)
+        with self.reading() as connection:
+            if not has_sound_schema(connection):
+                logging.getLogger("wixkb").warning("%s %s.", self.name, _DAMAGED)
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:

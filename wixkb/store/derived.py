@@ -115,6 +115,5 @@ def stored_settings(connection: sqlite3.Connection, kind: Kind) -> str | None:
 
 
 def _manifest(rows: list[_Row]) -> str:
-    return digest(
-        "\0".join(sorted(f"{revision} {position} {level} {label}" for level, label, position, revision in rows))
-    )
+    """By `repr`, since one flipped bit can make the label "0" a number."""
+    return digest(sorted(map(repr, map(tuple, rows))))

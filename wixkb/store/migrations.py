@@ -3,6 +3,7 @@
 A migration carries primary data over and drops the rest. The caller's transaction makes it all or nothing.
 """
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,6 +13,7 @@ from wixkb.store.documents import write_document
 from wixkb.support.version import FORMAT_VERSION
 
 APPLICATION_ID = int.from_bytes(b"wixk")
+_SCHEMA = Path(__file__).with_name("schema.sql")
 
 _KEPT_FROM_1 = {
     "examples": ("id, kind, label, source, digest", "'{}'", "position, content"),
@@ -22,10 +24,21 @@ _KEPT_FROM_1 = {
 
 
 def create_tables(connection: sqlite3.Connection) -> None:
-    for statement in _statements(Path(__file__).with_name("schema.sql").read_text()):
+    for statement in _statements(_SCHEMA.read_text()):
         connection.execute(statement)
     connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def has_sound_schema(connection: sqlite3.Connection) -> bool:
+    """Say whether every table is still defined as it was made. No checksum covers that."""
+    rows = connection.execute("SELECT CAST(sql AS BLOB) FROM sqlite_schema WHERE sql IS NOT NULL")
+    stored = {_bare(sql.decode(errors="replace")) for (sql,) in rows}
+    return stored >= {bare for each in _statements(_SCHEMA.read_text()) if (bare := _bare(each)).startswith("CREATE")}
+
+
+def _bare(statement: str) -> str:
+    return " ".join(re.sub("--.*", "", statement).split()).removesuffix(";")
 
 
 def migrate(connection: sqlite3.Connection) -> None:
