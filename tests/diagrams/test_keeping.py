@@ -150,5 +150,6 @@ def test_from_boxed_pages_to_a_reading_that_is_taught_back(command, tmp_path):
         figures["per_class"]["<battery>"]["recall"] == 0
         and "&lt;battery&gt;</span>, " in (tmp_path / "r.html").read_text()
     )
+    assert '<img src="data:image/png' in (tmp_path / "r.html").read_text()
     assert "with 2 boxed pages" in command("learn", "kb", "c.json")[2]
     assert [each["kind"] for each in json.loads(command("examples", "kb", "--json")[1])["examples"]].count("page") == 5
