@@ -24,6 +24,13 @@ def test_twenty_clients_lose_nothing(kb_path):
     assert [file.name for file in kb_path.parent.glob("*.wixkb*")] == [kb_path.name]
 
 
+def is_query_worker(process):
+    try:
+        return any("query_worker.py" in word for word in process.cmdline())
+    except psutil.NoSuchProcess:  # The index's writer has just finished.
+        return False
+
+
 def test_ctrl_c_waits_for_no_query_or_write_and_leaves_no_process(kb_path, capfd):
     with ThreadPoolExecutor(2) as threads, httpx.Client(trust_env=False, timeout=600) as http:
         with running_workbench(kb_path) as (address, process):
@@ -32,7 +39,7 @@ def test_ctrl_c_waits_for_no_query_or_write_and_leaves_no_process(kb_path, capfd
             blocker.execute("BEGIN IMMEDIATE")
             write = threads.submit(http.post, f"{address}api/learn", json={"strokes": strokes("cup"), "label": "cup"})
             query = threads.submit(http.get, f"{address}sparql", params={"query": RUNAWAY, "timeout": 600})
-            while not any("query_worker.py" in child.cmdline()[-1] for child in server.children() if child.cmdline()):
+            while not any(map(is_query_worker, server.children())):
                 assert not query.done()
                 time.sleep(0.05)
             children = server.children(recursive=True)
