@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from wixkb.cases import Case, Predicate
-from wixkb.cases.ontology import RDFS, WIX, ontology
+from wixkb.cases.ontology import RDFS, ontology
 from wixkb.cases.rdf.nodes import ISA, Node, Triple, escape, literal, term_node, wix
 from wixkb.diagrams.boxes import centres, from_corner_and_size, gaps, overlaps
 from wixkb.diagrams.graph import SymbolGraph, SymbolId
@@ -102,7 +102,7 @@ def triples(diagram: SymbolGraph, kept_as: Node | None = None) -> list[Triple]:
         found += [(subject, wix(name), literal(value)) for name, value in said.items()]
     for number in range(1, len(diagram.wires) + 1):
         found += [(node(f"wire-{number}"), ISA, wix("Wire")), (node(f"wire-{number}"), wix("inDiagram"), own)]
-    return found + [(node(one), f"<{WIX}{predicate}>", node(other)) for predicate, one, other in relations(diagram)]
+    return found + [(node(one), wix(predicate), node(other)) for predicate, one, other in relations(diagram)]
 
 
 def _content(diagram: SymbolGraph) -> str:

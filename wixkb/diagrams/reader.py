@@ -19,7 +19,7 @@ from wixkb.ink import Box, Drawing
 from wixkb.ink.page import Page
 from wixkb.learning.memory import Memory
 from wixkb.support.errors import WixkbError
-from wixkb.support.threads import single_threaded_blas
+from wixkb.support.threads import side_by_side, single_threaded_blas
 
 MOST_STROKES = 300_000
 
@@ -33,6 +33,7 @@ class DiagramReader(NamedTuple):
         ink = ink_of(grey_of(page.pixels))
         height, width = page.pixels.shape[:2]
         size = round(width * page.scale), round(height * page.scale)
+        side_by_side(lambda: ink.edges, lambda: ink.components)
         if len(ink.edges.offsets) > MOST_STROKES:
             raise WixkbError(f"{source} has over {MOST_STROKES:,} strokes. Give a drawing, or a part of this one.")
         spots = self.spotter.spots(Contents(ink), places_on(ink))

@@ -54,6 +54,8 @@ def delete_spotter(connection: Connection) -> None:
 def prune_pages(connection: Connection) -> None:
     """After examples are forgotten, erase the spotter, which remembers them, and any page that has none left."""
     delete_spotter(connection)
+    if not count_pages(connection):
+        return
     left = drawing_labels(connection).keys()
     for page in read_pages(connection):
         if left.isdisjoint(page.digests):

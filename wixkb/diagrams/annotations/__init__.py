@@ -57,15 +57,12 @@ def boxed_apart(given: Any, *, is_labelled: bool = False) -> tuple[list[BoxedPag
         return [], given
     pages, others = [], []
     for thing in [given] if is_one else given:
-        found = (
-            [thing]
-            if isinstance(thing, BoxedPage)
-            else boxed_pages(thing)
-            if isinstance(thing, str | os.PathLike)
-            else []
-        )
-        pages += found
-        others += [] if found else [thing]
+        if isinstance(thing, BoxedPage):
+            pages.append(thing)
+        elif isinstance(thing, str | os.PathLike) and (found := boxed_pages(thing)):
+            pages += found
+        else:
+            others.append(thing)
     return pages, given if is_one and not pages else others
 
 

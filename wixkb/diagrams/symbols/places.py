@@ -23,7 +23,6 @@ _NEIGHBOURS, _GROWTH = 12, 1.15
 
 
 def places_on(ink: PageInk) -> Boxes:
-    side_by_side(lambda: ink.edges, lambda: ink.components)
     knots, closed = side_by_side(lambda: [_knots(ink)], lambda: [*_holes_and_blobs(ink)])
     found = np.concatenate([ink.components[1][1:], *closed, *knots]).astype(np.float32)
     size = sizes(found)
