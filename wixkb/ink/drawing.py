@@ -30,7 +30,7 @@ class Drawing:
 
     `source` is the input as the user named it, followed by `#n` for one of many in a file. `box` is in the pixels of
     the upright picture. `is_photograph` means that the picture is no drawing at all, and `looks_like_sheet` that it
-    plainly holds many.
+    plainly holds many. `row` counts from 0 down a page that was split.
     """
 
     ink: Ink = field(repr=False)
@@ -39,6 +39,7 @@ class Drawing:
     box: Box = (0, 0, 0, 0)
     is_photograph: bool = False
     looks_like_sheet: bool = False
+    row: int | None = None
 
 
 @dataclass(frozen=True, eq=False)

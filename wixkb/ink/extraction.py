@@ -1,30 +1,41 @@
 """A page becomes one drawing, or many."""
 
+import logging
+
 import cv2
 import numpy as np
 
 from wixkb.ink import limits
-from wixkb.ink.cleaning.contrast import BLANK
 from wixkb.ink.cleaning.fast_path import THUMBNAIL_SIDE, plain_ink
-from wixkb.ink.cleaning.marks import marks_on
+from wixkb.ink.cleaning.lattices import lattices
+from wixkb.ink.cleaning.marks import Marks, Sheet
+from wixkb.ink.cleaning.perspective import View, seen_through
+from wixkb.ink.cleaning.photographs import is_photograph
+from wixkb.ink.cleaning.pieces import Choice, Pieces
 from wixkb.ink.cleaning.shrinking import cropped_ink
-from wixkb.ink.cleaning.specks import Choice, Components, one_drawing, without_speckle
-from wixkb.ink.drawing import LONGEST_SIDE, MARGIN, Box, Drawing, Ink
-from wixkb.ink.imaging import channel_mean, reduced
+from wixkb.ink.cleaning.strays import without_dust, without_scraps, without_speckle
+from wixkb.ink.drawing import LONGEST_SIDE, MARGIN, STROKE_LEVEL, Box, Drawing, Ink
+from wixkb.ink.imaging import above, channel_mean, reduced
 from wixkb.ink.page import Page
-from wixkb.ink.splitting.grouping import groups_in_reading_order, is_sheet
+from wixkb.ink.splitting.grouping import is_sheet, rows_of_groups
+from wixkb.ink.splitting.tables import rows_of
 from wixkb.support.errors import WixkbError
 
+_BLANK = "the picture is blank. Check that the drawing shows in it."
 _SMALLEST_SHEET = 180
+_LEAST_TABLE, _LESSER_TABLE = 0.35, 0.3
+"""A table's length as a share of the page, and its area as a share of the largest table's."""
+
+_log = logging.getLogger("wixkb")
 
 
 def whole_drawing(page: Page, source: str, label: str | None) -> Drawing:
     """Return everything drawn on the page as one drawing."""
     if found := plain_ink(page.pixels):
         ink, box = found[0], page.original_box(found[1])
-    elif marked := _marked(page):
-        marks, components, chosen = marked
-        ink, box = _cut_out(marks, components, chosen if _is_thumbnail(page) else one_drawing(components, chosen))
+    elif marked := _marked(sheet := Sheet.of(page.pixels)):
+        view, pieces, chosen = marked
+        ink, box = _cut_out(page, view, pieces, chosen if _is_pixel_art(sheet) else without_dust(pieces, chosen))
     else:
         return _photograph(page, source, label)
     return Drawing(ink, source, label, box, False, max(ink.shape) >= _SMALLEST_SHEET and is_sheet(ink))
@@ -32,32 +43,64 @@ def whole_drawing(page: Page, source: str, label: str | None) -> Drawing:
 
 def separate_drawings(page: Page, source: str, label: str | None) -> list[Drawing]:
     """Return each drawing on the page, in reading order."""
-    if not (marked := _marked(page)):
+    sheet = Sheet.of(page.pixels)
+    if cells := _table_rows(sheet):
+        _log.info("%s: read the %d filled cells of its table, and nothing outside it.", source, sum(map(len, cells)))
+        rows = [[_cut_out(page, view, *_whole(marks)) for marks, view in row] for row in cells]
+    elif marked := _marked(sheet):
+        view, pieces, chosen = marked
+        rows = [[_cut_out(page, view, pieces, group) for group in row] for row in rows_of_groups(pieces, chosen)]
+    else:
         return [_photograph(page, source, label)]
-    marks, components, chosen = marked
-    found = (_cut_out(marks, components, group) for group in groups_in_reading_order(components, chosen))
-    return [Drawing(ink, f"{source}#{number}", label, box) for number, (ink, box) in enumerate(found, 1)]
+    found = [(ink, box, row) for row, members in enumerate(rows) for ink, box in members]
+    if len(found) == 1:
+        _log.warning(
+            "%s did not come apart, and is taken as one drawing. Leave more room between drawings; or, if they are "
+            "joined by lines, read it as a diagram.",
+            source,
+        )
+    return [Drawing(ink, f"{source}#{n}", label, box, row=row) for n, (ink, box, row) in enumerate(found, 1)]
 
 
-def _is_thumbnail(page: Page) -> bool:
-    return max(page.pixels.shape[:2]) <= THUMBNAIL_SIDE
+def _table_rows(sheet: Sheet) -> list[list[Marks]]:
+    found = lattices(sheet.lines, max(sheet.dark.shape))
+    found = [each for each in found if each.area > _LESSER_TABLE * found[0].area and np.ptp(each.outline, axis=0).max() > _LEAST_TABLE * min(sheet.dark.shape)]
+    return [row for lattice in sorted(found, key=lambda each: each.corners[0, 0, 1]) for row in rows_of(lattice, sheet)]
 
 
-def _marked(page: Page) -> tuple[Page, Components, Choice] | None:
-    """Return the page's marks, their components and which of those are no speckle; or None for a photograph."""
-    if not (marks := marks_on(page)):
+def _whole(marks: Ink) -> tuple[Pieces, Choice]:
+    pieces = Pieces.of(marks)
+    return pieces, without_dust(pieces, pieces.all)
+
+
+def _is_pixel_art(sheet: Sheet) -> bool:
+    return sheet.is_even and max(sheet.dark.shape) <= THUMBNAIL_SIDE
+
+
+def _marked(sheet: Sheet) -> tuple[View, Pieces, Choice] | None:
+    """Return the view of the page's marks, their pieces and which of those were drawn; or None for a photograph."""
+    if (marks := sheet.marks()) is None or not (pieces := Pieces.of(marks.pixels)).areas.size:
+        raise WixkbError(_BLANK)
+    if _is_pixel_art(sheet):
+        return marks.view, pieces, pieces.all
+    if not (chosen := without_speckle(pieces)).size:
+        raise WixkbError(_BLANK)
+    if is_photograph(sheet, len(chosen)):
         return None
-    components = Components.of(marks.pixels)
-    chosen = np.ones(len(components.areas), bool) if _is_thumbnail(page) else without_speckle(components)
-    if not chosen.any():
-        raise WixkbError(BLANK)
-    return (marks, components, chosen) if chosen.sum() <= limits.PARTS else None
+    if len(chosen) > limits.PARTS:
+        raise WixkbError(f"it has {len(chosen):,} separate marks, over the limit of {limits.PARTS:,}. Give a part of it.")
+    return marks.view, pieces, without_scraps(pieces, chosen)
 
 
-def _cut_out(marks: Page, components: Components, chosen: Choice) -> tuple[Ink, Box]:
-    pixels, left, top = components.only(chosen)
-    ink, (x, y, width, height) = cropped_ink(pixels)
-    return ink, marks.original_box((left + x, top + y, width, height))
+def _cut_out(page: Page, view: View, pieces: Pieces, chosen: Choice) -> tuple[Ink, Box]:
+    pixels, *corner = pieces.only(chosen)
+    ink, box = cropped_ink(pixels)
+    outline = np.array([box[:2], np.add(box[:2], box[2:])])
+    if view[0, 1] or view[1, 0]:
+        outline = cv2.convexHull(cv2.findNonZero(above(pixels, STROKE_LEVEL))).reshape(-1, 2) + 0.5
+    outline = seen_through(view, outline + corner)
+    (left, top), (right, bottom) = np.floor(outline.min(axis=0)).astype(int).clip(0).tolist(), np.ceil(outline.max(axis=0)).astype(int).tolist()
+    return ink, page.original_box((left, top, right - left, bottom - top))
 
 
 def _photograph(page: Page, source: str, label: str | None) -> Drawing:

@@ -1,5 +1,6 @@
 """Small operations on 8-bit pictures that the cleaning steps share."""
 
+from functools import reduce
 from typing import Any
 
 import cv2
@@ -30,6 +31,17 @@ def as_scalar(colour: NDArray) -> Any:
 
 def channel_mean(pixels: Pixels) -> Pixels:
     return pixels if pixels.ndim == 2 else cv2.transform(pixels, np.full((1, 3), 1 / 3))
+
+
+def channel_max(pixels: Pixels) -> Pixels:
+    return pixels if pixels.ndim == 2 else reduce(cv2.max, cv2.split(pixels))
+
+
+def sampled(pixels: Pixels, side: int) -> Pixels:
+    """Return some of the picture's own pixels, evenly spread and with its border among them."""
+    step = max(max(pixels.shape[:2]) / side, 1)
+    rows, columns = (np.linspace(0, n - 1, min(n, max(round(n / step), side // 4))).round() for n in pixels.shape[:2])
+    return pixels[rows.astype(int)].take(columns.astype(int), axis=1)
 
 
 def is_digital(pixels: Pixels) -> bool:
@@ -79,3 +91,9 @@ def pen_width(mask: Pixels) -> float:
     """Return the mean width of a mask's strokes: twice their area over the length of their outline."""
     steps = np.count_nonzero(mask[1:] != mask[:-1]) + np.count_nonzero(mask[:, 1:] != mask[:, :-1])
     return max(1.0, 2 * np.count_nonzero(mask) / max(0.85 * steps, 1))  # A slanting outline takes extra steps.
+
+
+def typical(sizes: NDArray) -> float:
+    """Return the median, with each size weighted by itself so that the smallest count for little."""
+    ordered = np.sort(sizes)
+    return float(ordered[np.searchsorted(ordered.cumsum(), ordered.sum() / 2)])

@@ -1,74 +1,101 @@
 """A page becomes marks: ink at full contrast on nothing, whatever the paper and the light."""
 
-from dataclasses import replace
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from wixkb.ink.cleaning.borders import inside_frame, without_fittings
-from wixkb.ink.cleaning.colours import with_pale_pens
-from wixkb.ink.cleaning.contrast import BLANK, at_full_contrast, ink_level, noise_level
 from wixkb.ink.cleaning.fast_path import THUMBNAIL_SIDE
-from wixkb.ink.cleaning.lighting import darkness, without_shade
-from wixkb.ink.cleaning.paper_colour import distance_from, even_paper
-from wixkb.ink.cleaning.penwork import Penwork
-from wixkb.ink.cleaning.photographs import is_photograph
-from wixkb.ink.cleaning.ruling import without_ruling
-from wixkb.ink.cleaning.surface import drawing_surface
-from wixkb.ink.cleaning.window import canvas_of
+from wixkb.ink.cleaning.lattices import Lattice, lattices
+from wixkb.ink.cleaning.levels import at_full_contrast, firm_ink, grain_of
+from wixkb.ink.cleaning.lines import Families, long_lines
+from wixkb.ink.cleaning.paper import darkness, distance_from, even_paper, grey_of
+from wixkb.ink.cleaning.perspective import View, covering, square_on, warped
+from wixkb.ink.cleaning.ruling import ruling_among, uncovered
+from wixkb.ink.cleaning.surface import on_surface
 from wixkb.ink.drawing import Pixels
-from wixkb.ink.imaging import histogram, is_digital, quantile, reduced
-from wixkb.ink.page import Page
-from wixkb.support.errors import WixkbError
+from wixkb.ink.imaging import is_digital, reduced
 
-_WORKING_SIDE = 2048
-_EVEN_SIDE = 3600
-_DIM = 100
+_MOST_SIDE = 3600
+_MOST_IN_A_MASK = 16
+_RIM = 0.03
+_FINE_GRAIN, _COARSE_GRAIN, _CLEAR_OF_GRAIN = 6, 40, 8
+_SQUARED, _ASKEW = 6, np.radians(7)
+"""Paper with so many lines each way is straightened if one of its outer lines leans by more than this."""
 
 
-def marks_on(page: Page) -> Page | None:
-    """Return the page's marks, 255 for full ink, or None if it is a photograph of something other than a drawing."""
-    page = canvas_of(page)
-    pixels = page.pixels
-    is_camera = not is_digital(pixels)
-    if pixels[0].max() <= 16 and (highest := int(pixels.max())) <= 16:  # A mask of 0 and 1, or the like.
-        pixels = pixels * (255 // max(highest, 1))
-    elif pixels[0].max() < _DIM and is_camera and (highest := int(pixels.max())) < _DIM:
-        pixels = cv2.convertScaleAbs(pixels, alpha=2 * _DIM / highest)
-    paper = even_paper(pixels)
-    if max(pixels.shape[:2]) <= THUMBNAIL_SIDE:
-        dark = darkness(pixels, None) if paper is None else distance_from(pixels, paper)
-        return replace(page, pixels=cv2.convertScaleAbs(dark, alpha=255 / ink_level(dark, 0)))
-    surface = drawing_surface(pixels, paper)
-    if paper is None or surface is not None:
-        dark = darkness(reduced(pixels, _WORKING_SIDE), surface)
-    else:
-        dark = distance_from(pixels, paper)
-        while max(dark.shape) > _EVEN_SIDE:  # Keeping the darkest of each four pixels keeps hairlines.
+class Marks(NamedTuple):
+    pixels: Pixels
+    view: View
+    """To the page's pixels."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The surface that was drawn on, with the paper's own colour and light taken out."""
+
+    pixels: Pixels
+    view: View
+    dark: Pixels
+    grain: int
+    is_even: bool
+
+    @staticmethod
+    def of(page: Pixels) -> "Sheet":
+        pixels, view = on_surface(page)
+        if pixels[0].max() <= _MOST_IN_A_MASK and (highest := int(pixels.max())) <= _MOST_IN_A_MASK:
+            pixels = pixels * (255 // max(highest, 1))
+        paper = even_paper(pixels)
+        dark = darkness(grey_of(pixels)) if paper is None else distance_from(pixels, paper)
+        while max(dark.shape) > _MOST_SIDE:  # Keeping the darkest of each four pixels keeps hairlines.
             dark = cv2.dilate(dark, np.ones((2, 2), np.uint8), anchor=(0, 0))[::2, ::2].copy()
-    if is_camera and (board := inside_frame(dark)) is not None:
-        surface = board
-        dark = darkness(reduced(pixels, _WORKING_SIDE), surface)
-    is_even = paper is not None and surface is None
-    if is_photograph(dark, surface, is_even):
-        return None
-    unshaded = dark if is_even else without_shade(dark)
-    marks = _strokes(unshaded, surface, pixels, shade=cv2.subtract(dark, unshaded))
-    if surface is not None or is_camera:
-        marks = without_fittings(marks, surface)
-    if is_camera and (penwork := Penwork.of(marks, unshaded, pixels)):
-        if penwork.is_blemish:
-            raise WixkbError(BLANK)
-        if penwork.is_scenery:
+            view = view @ np.diag([2.0, 2.0, 1.0])
+        grain = grain_of(dark) if paper is None or max(dark.shape) > THUMBNAIL_SIDE else 0
+        if grain > _FINE_GRAIN and firm_ink(dark, grain) < _CLEAR_OF_GRAIN * grain:
+            dark = cv2.GaussianBlur(dark, (0, 0), 0.8 if grain < _COARSE_GRAIN else 1.3)
+            grain = grain_of(dark)
+        return Sheet(pixels, view, dark, grain, paper is not None)
+
+    @cached_property
+    def weight(self) -> Pixels:
+        """Blurred, a line's darkness tells of its width too."""
+        return cv2.GaussianBlur(self.dark, (3, 3), 0)
+
+    @cached_property
+    def lines(self) -> Families:
+        return long_lines(self.weight, self.grain)
+
+    @cached_property
+    def ruling(self) -> Families:
+        return ruling_among(self.lines, self.weight, self.grain)
+
+    @cached_property
+    def unruled(self) -> Pixels:
+        if not any(self.ruling):
+            return self.dark
+        pen = firm_ink(self.weight & uncovered(self.weight, self.ruling), self.grain)
+        return self.dark & uncovered(self.weight, self.ruling, pen)
+
+    def marks(self) -> Marks | None:
+        """Return the marks, straightened if squared paper shows them to be askew; or None if there are none."""
+        tones = [line.darkness for family in self.ruling for line in family]
+        if (marks := self.at_full_contrast(self.unruled, float(np.median(tones or 0)))) is None:
             return None
-    return replace(page, pixels=marks, scale=page.scale * max(pixels.shape[:2]) / max(marks.shape))
+        rim = round(_RIM * min(marks.shape)) + 1
+        if tones and not marks[rim:-rim, rim:-rim].any():  # Lines that only graze the page are hard to follow.
+            return None
+        squares = lattices(self.ruling, max(marks.shape)) if min(map(len, self.ruling)) >= _SQUARED else []
+        if not squares or min(squares[0].corners.shape[:2]) < _SQUARED:
+            return Marks(marks, self.view)
+        outline = squares[0].outline
+        sides = np.abs(outline - np.roll(outline, 1, axis=0))
+        if np.arctan2(sides.min(axis=1), sides.max(axis=1)).max() < _ASKEW:
+            return Marks(marks, self.view)
+        view, size = covering(square_on(outline, marks.shape)[0], cv2.boundingRect(marks))
+        return Marks(warped(marks, view, size, cv2.BORDER_CONSTANT), self.view @ view)
 
-
-def _strokes(dark: Pixels, surface: Pixels | None, pixels: Pixels, shade: Pixels) -> Pixels:
-    noise = noise_level(dark, surface)
-    if noise > 6 and quantile(histogram(dark), 1 - 200 / dark.size) < 8 * noise:
-        dark = cv2.GaussianBlur(dark, (0, 0), 1.0 if noise < 40 else 1.4)
-        noise = noise_level(dark, surface)
-    dark = without_ruling(dark, noise, surface)
-    # A pale, broad stroke may have been taken for shade.
-    return with_pale_pens(at_full_contrast(dark, noise), pixels, cv2.add(dark, shade), noise, surface)
+    def at_full_contrast(self, dark: Pixels, ruling: float = 0) -> Pixels | None:
+        firm, is_sharp = firm_ink(dark, self.grain), self.is_even and (self.pixels.min() == 0 or self.pixels.max() == 255 or is_digital(self.pixels))
+        return at_full_contrast(dark, self.grain, firm, ruling, is_soft=not is_sharp) if firm else None

@@ -1,39 +1,65 @@
-"""Telling a photograph of the world from a photograph of a drawing."""
+"""A photograph of things is a picture that the model of ink on paper does not explain.
+
+The signs of that are weighed by a logistic regression. It was fitted to crops of 57 photographs against 1,800 real and
+simulated drawings, and leans towards drawings: a photograph that is let through is still a stranger.
+"""
+
+from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from wixkb.ink.drawing import Pixels
-from wixkb.ink.imaging import above, border, histogram, morphed, quantile, reduced, resized
+from wixkb.ink.cleaning.levels import firm_ink
+from wixkb.ink.cleaning.marks import Sheet
+from wixkb.ink.imaging import above, channel_mean, morphed, reduced
+
+_SIDE, _FEWEST_PIECES = 256, 5
+_PALE, _STEP = 0.15, 0.04
+_DIM = 20.0
+"""Added to a brightness before dividing by it."""
 
 
-def is_photograph(dark: Pixels, surface: Pixels | None, is_even: bool) -> bool:
-    """A drawing is ink on bare paper. A photograph has broad, varying middle tones, even beside its darkest places."""
-    detail = reduced(dark, 640)
-    darkest = quantile(histogram(detail), 0.9995)
-    broad = reduced(morphed(detail, cv2.MORPH_OPEN, 5), 160)
-    is_paper = morphed(above(resized(detail, broad.shape), 0.7 * darkest), cv2.MORPH_DILATE, 3) == 0
-    if surface is not None:
-        is_paper &= resized(surface, broad.shape) == 255
+class _Signs(NamedTuple):
+    middle_tones: float
+    """The log of the share of the page that is away from ink, and yet not bare."""
+    steps: float
+    """The log of the share in which the paper itself has edges."""
+    pieces: float
+    """The log of their number."""
+    brightness: float
+    symmetry: float
+    """The log of how near the fine light marks and the fine dark ones are to being as strong as each other."""
+    hues: float
+    """The log of the spread in the paper's hue."""
+    blur: float
+    """Of the ink's edge."""
 
-    def share(is_such: NDArray[np.bool_]) -> float:
-        return np.count_nonzero(is_such & is_paper) / max(float(is_paper.sum()), broad.size / 4)
 
-    # Noise, creases and writing on the back are middle tones too, but pale ones.
-    is_deep = broad > 0.28 * darkest
-    if share(is_deep) < 0.015:
+_WEIGHTS, _BIAS = _Signs(0.26, 1.28, 0.86, -5.01, 0.71, 0.62, 4.14), 4.8
+
+
+def is_photograph(sheet: Sheet, pieces: int) -> bool:
+    if sheet.is_even or pieces < _FEWEST_PIECES or max(sheet.dark.shape) < _SIDE / 2:
         return False
-    toned = share((broad > 16) & (morphed(broad, cv2.MORPH_GRADIENT, 3) > 8))
-    if is_even or not 0.11 < toned < 0.3:
-        return toned > (0.3 if is_even else 0.11)
-    margin = min(broad.shape) // 10
-    around = np.concatenate([border(broad), border(broad[margin : -margin or None, margin : -margin or None])])
-    if (around > 0.36 * darkest).mean() < 0.01 or (toned < 0.2 and share(broad < 0.12 * darkest) > 0.8):
-        return False  # Bare paper lies all around it, or nearly everywhere.
-    if toned > 0.2:
-        return True
-    ink = above(detail, 0.7 * darkest)
-    is_rim = morphed(ink, cv2.MORPH_ERODE, 3) < ink
-    palest, deepest = (morphed(detail, operation, 9)[is_rim] for operation in (cv2.MORPH_ERODE, cv2.MORPH_DILATE))
-    return bool(np.median(palest / deepest) > 0.07)
+    dark, pixels = reduced(sheet.unruled, _SIDE), reduced(sheet.pixels, _SIDE)
+    grey = channel_mean(pixels)
+    firm = max(firm_ink(dark, sheet.grain), 1)
+    ink = above(dark, firm / 2)
+    if not ink.any():
+        return False
+    is_bare = morphed(ink, cv2.MORPH_DILATE, 7) == 0
+    is_bare |= is_bare.mean() < 0.1
+    paper = morphed(grey if grey[ink > 0].mean() <= grey[is_bare].mean() else 255 - grey, cv2.MORPH_CLOSE, 15)
+    detail = grey.astype(np.float32) - cv2.medianBlur(grey, 7)
+    lighter, darker = (np.square(side).mean() + 0.05 for side in (detail.clip(0), detail.clip(None, 0)))
+    colours = np.atleast_3d(cv2.medianBlur(pixels, 5))[is_bare][::4] + _DIM
+    signs = _Signs(
+        middle_tones=np.log(((dark > _PALE * firm) & is_bare).mean() + 0.01),
+        steps=np.log((morphed(paper, cv2.MORPH_GRADIENT, 3) > _STEP * (paper + _DIM)).mean() + 0.005),
+        pieces=np.log(pieces),
+        brightness=float(np.median(grey[is_bare])) / 255,
+        symmetry=np.log(min(lighter, darker) / max(lighter, darker)),
+        hues=np.log((colours / colours.mean(axis=1, keepdims=True)).std(axis=0).max() + 0.01),
+        blur=-np.log(np.quantile(morphed(dark, cv2.MORPH_GRADIENT, 3)[morphed(ink, cv2.MORPH_GRADIENT, 3) >= ink.max() - ink.min()], 0.7) / firm + 0.05),
+    )
+    return bool(np.dot(_WEIGHTS, signs) + _BIAS > 0)

@@ -5,18 +5,36 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.ink.cleaning.fast_path import THUMBNAIL_SIDE
-from wixkb.ink.imaging import border, morphed
+from wixkb.ink.drawing import Pixels
+from wixkb.ink.imaging import border, morphed, reduced, resized
 
 Tone = NDArray[np.bool_]
 
 _WEIGHTS = np.array([5.5, 0.4, 4.2, 1.3, 4.0, 3.6, -0.9, -2.0, -2.0])
 """Log-odds for each of `_traits`, fitted to crops of digits, letters, dingbats, sketches and filled shapes."""
 _ODDS_OF_LIGHT_PAPER = 0.4
+_MOST, _MANY_MARKS = 0.6, 30
+_NEIGHBOURHOOD, _NEIGHBOURHOODS = 31, 2
+_ODDS_AGAINST_CHALK = (60, 120, 200), (1, 3, 12)
+"""By the brightness of the page."""
+
+
+def is_ink_dark(grey: Pixels) -> bool:
+    """On uneven paper, ink is the side of a sharp edge that differs from most of the neighbourhood."""
+    usual = resized(cv2.medianBlur(reduced(grey, _NEIGHBOURHOODS * _NEIGHBOURHOOD), _NEIGHBOURHOOD), grey.shape)
+    edges, reach = morphed(grey, cv2.MORPH_GRADIENT, 3).astype(np.float32), max(grey.shape) // 4
+    lighter, darker = (
+        np.square(edges * cv2.min(morphed(grey, narrow, reach), unusual)).sum()
+        for narrow, unusual in ((cv2.MORPH_TOPHAT, cv2.subtract(grey, usual)), (cv2.MORPH_BLACKHAT, cv2.subtract(usual, grey)))
+    )
+    return bool(lighter <= darker * np.interp(np.quantile(usual[::4, ::4], 0.9), *_ODDS_AGAINST_CHALK))
 
 
 def is_paper_light(is_light: Tone) -> bool:
     """Paper surrounds the ink. In a tight crop, the ink is the tone that looks more like a pen's work."""
-    around = border(is_light).mean()
+    around, is_most = border(is_light).mean(), is_light == (is_light.mean() > 0.5)
+    if is_most.mean() > _MOST and cv2.connectedComponents((~is_most).view(np.uint8))[0] > _MANY_MARKS:
+        return bool(is_light.mean() > 0.5)
     if min(is_light.shape) <= min(6, max(is_light.shape) / 3) and 0 < around < 1:
         return bool(_middle(is_light).mean() < 0.5)  # It is so narrow that one stroke fills it.
     if around in (0, 1):

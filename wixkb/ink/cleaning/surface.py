@@ -1,4 +1,7 @@
-"""Finding the sheet, note or board in a picture that also shows the desk or wall around it."""
+"""The sheet, board or canvas in a picture that also shows what is around it.
+
+It is the largest smooth, four-sided area that has marks on it and differs from its surround.
+"""
 
 from collections.abc import Iterator
 
@@ -6,125 +9,136 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from wixkb.ink.cleaning.paper_colour import distance_from
+from wixkb.ink.cleaning.perspective import View, square_on, warped
 from wixkb.ink.drawing import Pixels
-from wixkb.ink.imaging import above, border, channel_mean, morphed, pen_width, reduced, resized
+from wixkb.ink.imaging import above, border, channel_max, channel_mean, is_digital, morphed, pen_width, reduced, resized
 
-_SIDE = 160
-_DETAIL_SIDE = 640
-_LEAST_SHARE = 0.06
-_SHADOW_RATIO = 2.3
-_HUE_RATIO = 1.22
-_NOISE_FLOOR = 12
-"""Added before dividing one brightness by another, so that noise in the dark does not count as a change."""
+_SIDE, _DETAIL_SIDE, _SMALLEST = 200, 600, 120
+_LEAST_SHARE, _MOST_SHARE, _LARGE_SHARE = 0.06, 0.95, 0.35
+_STEPS = (0.25, 0.12, 0.05)
+"""The changes of colour, as shares of the brightness, that are tried for the surface's edge."""
+_SHADOWS, _SAME_HUE = (0.3, 0.45, 0.6), 1.15
+"""The shares of the light that a shadow may leave, and the ratio by which it may change one channel more than another."""
+_NOISE = 12
+"""Added before one brightness is divided by another, so that noise in the dark does not count as a change."""
+_CORNER, _CONVEX, _MOST_OF_THE_EDGE = 0.012, 0.95, 0.7
+_ACROSS_THE_EDGE, _OUTLINE = 21, 0.6
+_FEWEST_CONTROLS, _STRAY_MARKS, _TRAY = 8, 0.05, 1.5
+_INSET, _UPRIGHT = 0.012, 0.985
 
 
-def drawing_surface(pixels: Pixels, paper: NDArray | None) -> Pixels | None:
-    """Return a small mask of the four-sided surface that was drawn on, or None if it fills the picture.
+def on_surface(pixels: Pixels) -> tuple[Pixels, View]:
+    """Return the surface alone, square on if its four corners show; or the whole picture if there is none."""
+    if (outline := surface_in(pixels)) is None:
+        return pixels, np.eye(3)
+    outline += 2 * _INSET * (outline.mean(axis=0) - outline)
+    x, y, width, height = cv2.boundingRect(outline)
+    is_in_view = min(x, y, pixels.shape[1] - x - width, len(pixels) - y - height) > 2 * _INSET * max(width, height)
+    if len(outline) == 4 and is_in_view and cv2.contourArea(outline) < _UPRIGHT * width * height and not is_digital(pixels):
+        view, size = square_on(outline, pixels.shape)
+        return warped(pixels, view, size), view
+    pixels = pixels[y : y + height, x : x + width].copy()
+    off = 255 - cv2.fillConvexPoly(np.zeros((height, width), np.uint8), np.int32(outline - (x, y)), 255)
+    small = cv2.medianBlur(reduced(pixels, _SIDE // 2), 3)
+    painted = cv2.inpaint(small, morphed(resized(off, small.shape), cv2.MORPH_DILATE, 3), 2, cv2.INPAINT_TELEA)
+    return cv2.copyTo(resized(painted, pixels.shape), off, pixels), np.array([(1.0, 0, x), (0, 1, y), (0, 0, 1)])
 
-    In a picture made by software a filled shape with details looks much the same, so there only a large light
-    surface counts. `paper` is the colour of the paper, if that is even.
-    """
+
+def surface_in(pixels: Pixels) -> NDArray[np.float32] | None:
+    if min(pixels.shape[:2]) < _SMALLEST:
+        return None
     detail = reduced(pixels, _DETAIL_SIDE)
-    small: Pixels = cv2.medianBlur(reduced(detail, _SIDE), 5)
-    if min(small.shape[:2]) < 40:
-        return None
-    is_digital = paper is not None and bool((detail[::4, 1:] == detail[::4, :-1]).mean() > 0.75)
-    if paper is not None and _is_tight_crop(distance_from(detail, paper)):
-        return None
-    found = (_four_sided(material, 0.5 if is_digital else _LEAST_SHARE) for material in _materials(small, is_digital))
-    for surface in sorted((surface for surface in found if surface is not None), key=cv2.countNonZero, reverse=True):
-        if _stands_out(small, surface) and _was_drawn_on(channel_mean(detail), surface, is_digital):
-            return morphed(surface, cv2.MORPH_ERODE, 5)
+    ground, is_screen = cv2.medianBlur(reduced(detail, _SIDE), 5), is_digital(detail)
+    steps, size = _steps(ground), np.array(ground.shape[1::-1])
+    areas = [255 - above(steps, 255 * step) for step in _STEPS]
+    outlines = [
+        outline
+        for area in (areas[-1:] if is_screen else [*areas, *_coloured_like_the_middle(ground)])
+        for outline in cv2.findContours(morphed(area, cv2.MORPH_OPEN, 3), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+        if _LEAST_SHARE < -cv2.contourArea(outline, oriented=True) / steps.size < _MOST_SHARE  # A hole's is positive.
+    ]
+    for outline in sorted(outlines, key=cv2.contourArea, reverse=True):
+        hull = cv2.convexHull(outline)
+        corners = cv2.approxPolyDP(hull, _CORNER * cv2.arcLength(hull, True), True)[:, 0]
+        in_view = np.count_nonzero(((corners > 1) & (corners < size - 2)).all(axis=1))
+        if not (len(corners) >= 4 >= in_view and cv2.contourArea(outline) > _CONVEX * cv2.contourArea(hull)):
+            continue
+        inside = cv2.fillConvexPoly(np.zeros_like(steps), hull, 255)
+        is_central, is_cut = inside.mean() > 255 * _LARGE_SHARE and inside[size[1] // 2, size[0] // 2], border(inside).any()
+        if is_screen:
+            is_plausible = is_central and cv2.countNonZero(inside) > _UPRIGHT * np.prod(cv2.boundingRect(hull)[2:])
+        else:  # A shadow's edge is softer than a page's.
+            at_edge = morphed(steps, cv2.MORPH_DILATE, 5)[_rim(inside)] > 255 * _STEPS[-2 if is_cut else -1]
+            is_plausible = (is_central or not is_cut) and at_edge.sum() > _MOST_OF_THE_EDGE * len(at_edge)
+        if is_plausible and _was_drawn_on(detail, ground, inside, is_screen):
+            return ((corners + 0.5) * pixels.shape[1::-1] / size).astype(np.float32)
     return None
 
 
-def _is_tight_crop(dark: Pixels) -> bool:
-    """Whether ink reaches every side and paper has the corners. What the outline encloses is then no surface."""
-    is_ink = dark > dark.max() / 3
-    touches_all = all(side.any() for side in (is_ink[0], is_ink[-1], is_ink[:, 0], is_ink[:, -1]))
-    return bool(touches_all and is_ink[[0, 0, -1, -1], [0, -1, 0, -1]].sum() <= 1 and is_ink.mean() < 0.7)
+def _steps(pixels: Pixels) -> Pixels:
+    brightness = cv2.add(channel_max(morphed(pixels, cv2.MORPH_DILATE, 3)), _NOISE)
+    return cv2.divide(channel_max(morphed(pixels, cv2.MORPH_GRADIENT, 3)), brightness, scale=255)
 
 
-def _materials(small: Pixels, is_digital: bool) -> Iterator[Pixels]:
-    """Yield masks of what may be the surface: areas of one colour, and the largest smooth area clear of the edge."""
-    grey = channel_mean(small)
-    light = np.median(small[grey >= np.quantile(grey[::2, ::2], 0.92)], axis=0)
-    yield _coloured_like(small, light, _SHADOW_RATIO)
-    if not is_digital:
-        yield from (_coloured_like(small, light, deeper * _SHADOW_RATIO) for deeper in (1.25, 2))
-        steps = np.atleast_3d(morphed(small, cv2.MORPH_GRADIENT, 3))
-        is_smooth = np.maximum.reduce(list(np.moveaxis(steps, 2, 0))) < 0.13 * grey + 3
-        smooth = morphed(is_smooth.view(np.uint8), cv2.MORPH_OPEN, 3)
-        _, areas, stats, _ = cv2.connectedComponentsWithStats(smooth, connectivity=4)
-        is_clear = np.bincount(border(areas), minlength=len(stats)) < 0.2 * len(border(areas))
-        if largest := (stats[1:, cv2.CC_STAT_AREA] * is_clear[1:]).max(initial=0):
-            number = 1 + int(np.argmax(stats[1:, cv2.CC_STAT_AREA] == largest))
-            yield morphed((areas == number).view(np.uint8) * np.uint8(255), cv2.MORPH_DILATE, 3)
-        height, width = grey.shape
-        middle = small[height // 3 : -height // 3, width // 3 : -width // 3]
-        yield _coloured_like(small, np.median(middle, axis=(0, 1)), _SHADOW_RATIO)
+def _rim(mask: Pixels) -> NDArray[np.bool_]:
+    return morphed(mask, cv2.MORPH_ERODE, 3) < mask
 
 
-def _coloured_like(small: Pixels, colour: NDArray, brightness_ratio: float) -> Pixels:
-    """Light and shade change a surface's brightness, within limits, but hardly its hue."""
-    levels = np.atleast_1d(colour + _NOISE_FLOOR).astype(np.float32)
-    ratios = [(plane + np.float32(_NOISE_FLOOR)) / level for plane, level in zip(cv2.split(small), levels, strict=True)]
-    highest, lowest = np.maximum.reduce(ratios), np.minimum.reduce(ratios)
-    alike = (highest < _HUE_RATIO * lowest) & (highest < brightness_ratio) & (lowest > 1 / brightness_ratio)
-    return morphed(alike.view(np.uint8) * np.uint8(255), cv2.MORPH_OPEN, 3)
+def _coloured_like_the_middle(ground: Pixels) -> Iterator[Pixels]:
+    """Light and shade change a surface's brightness, but hardly its hue."""
+    height, width = ground.shape[:2]
+    middle = np.median(ground[height // 3 : -height // 3 : 2, width // 3 : -width // 3 : 2], axis=(0, 1))
+    ratios = np.moveaxis((np.atleast_3d(ground) + np.float32(_NOISE)) / np.float32(middle + _NOISE), 2, 0).copy()
+    highest, lowest = ratios.max(axis=0), ratios.min(axis=0)
+    return (((highest < _SAME_HUE * lowest) & (lowest > shadow)).view(np.uint8) for shadow in _SHADOWS)
 
 
-def _four_sided(material: Pixels, least_share: float) -> Pixels | None:
-    outlines = cv2.findContours(material, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    if not outlines:
-        return None
-    outline = max(outlines, key=cv2.contourArea)
-    hull = cv2.convexHull(outline)
-    surface: Pixels = cv2.fillConvexPoly(np.zeros_like(material), hull, 255)
-    inside = surface > 0
-    if not least_share < inside.mean() < 0.99 or cv2.contourArea(outline) < 0.96 * cv2.contourArea(hull):
-        return None
-    corners = cv2.approxPolyDP(hull, 0.012 * cv2.arcLength(hull, True), True)[:, 0]
-    in_view = ((corners > 1) & (corners < np.array(material.shape[::-1]) - 2)).all(axis=1)
-    return surface if len(corners) >= 4 and in_view.sum() <= 4 and (material[inside] > 0).mean() > 0.5 else None
-
-
-def _stands_out(small: Pixels, surface: Pixels) -> bool:
-    """Whether it ends at a real edge. More of its colour beyond that would make it the inside of a drawn box."""
-    steps = np.atleast_3d(morphed(small, cv2.MORPH_GRADIENT, 5))
-    is_rim = morphed(surface, cv2.MORPH_ERODE, 3) < surface
-    if (steps[is_rim].max(axis=1) > 0.16 * channel_mean(small)[is_rim] + 4).mean() < 0.7:
+def _was_drawn_on(detail: Pixels, ground: Pixels, inside: Pixels, is_screen: bool) -> bool:
+    """A filled shape has no marks within, a drawn box has the same paper around it, and a shadow has marks in it."""
+    inner, outer, core = (
+        resized(morphed(side, cv2.MORPH_ERODE, inset), detail.shape) > 128 for side, inset in ((inside, 7), (255 - inside, 7), (inside, 17))
+    )
+    edges = _steps(detail)
+    if not outer.any() or (strongest := cv2.medianBlur(edges, 3)[core].max(initial=0)) <= _NOISE + 3 * np.median(edges[inner]):
         return False
-    alike = _coloured_like(small, np.median(small[surface > 0], axis=0), 1.2)
-    return bool((alike[surface == 0] > 0).mean() < 0.25)
+    ratios, is_same = _across_the_edge(ground, inside)
+    if is_same.mean() > 1 - _MOST_OF_THE_EDGE:
+        return not (is_screen or border(inside).any()) and inside.mean() > 255 * _LARGE_SHARE and _has_tray(ground, inside)
+    marks, usual = above(edges, strongest / 2), np.median(ratios, axis=0)
+    if is_screen:
+        return cv2.connectedComponents(marks * outer)[0] > _FEWEST_CONTROLS or (usual.mean() < 1 and _is_broad(detail, inside, inner))
+    if border(inside).any() and usual.min() > _SHADOWS[0] and usual.max() < _SAME_HUE * usual.min():
+        return marks[outer | (inner & ~core)].sum() < _STRAY_MARKS * marks[inner].sum()
+    return _is_broad(detail, inside, inner)
 
 
-def _was_drawn_on(grey: Pixels, surface: Pixels, is_digital: bool) -> bool:
-    """Whether it has marks of its own, and is not just part of a drawing or the lit part of a page."""
+def _across_the_edge(ground: Pixels, inside: Pixels) -> tuple[NDArray, NDArray[np.bool_]]:
+    """Return, all along the edge, each channel's ratio of outside to inside, and whether both may be one paper."""
+    sides = [morphed(side, cv2.MORPH_ERODE, 5) for side in (inside, 255 - inside)]
+    edge = _rim(inside) & (morphed(sides[1], cv2.MORPH_DILATE, _ACROSS_THE_EDGE) > 0)
+    within, beyond = (
+        np.atleast_3d(morphed(cv2.bitwise_and(ground, ground, mask=side), cv2.MORPH_DILATE, _ACROSS_THE_EDGE))[edge] + np.float32(_NOISE)
+        for side in sides
+    )
+    between = np.atleast_3d(morphed(ground, cv2.MORPH_ERODE, 9))[edge] + np.float32(_NOISE)
+    is_outlined = (between < _OUTLINE * np.minimum(within, beyond)).any(axis=1)
+    return beyond / within, np.abs(beyond / within - 1).max(axis=1) < np.where(is_outlined, _STEPS[0], _STEPS[-1])
 
-    def eroded(mask: Pixels, size: int) -> NDArray[np.bool_]:
-        return resized(morphed(mask, cv2.MORPH_ERODE, size), grey.shape) > 128
 
-    inner, outer = eroded(surface, 5), eroded(255 - surface, 7)
-    edges = morphed(grey, cv2.MORPH_GRADIENT, 3)
-    firm_edges = cv2.medianBlur(edges, 3)
-    strongest = int(firm_edges[inner].max())
-    level, around = np.median(grey[inner][::7]), np.median(grey[resized(surface, grey.shape) < 128][::7])
-    if strongest < max(12 + 2 * np.median(edges[inner][::7]), 0.45 * (around - level)):
-        return False
-    is_strong = inner & (edges > 0.75 * strongest)
-    at_rim = is_strong & ~eroded(surface, 9)
-    lightest = morphed(grey, cv2.MORPH_DILATE, 5).astype(np.float32)
-    is_mark_outside = outer & (edges > np.maximum(lightest * (0.55 * strongest / max(level, 1)), 20))
-    if (is_mark_outside & (morphed(at_rim.view(np.uint8), cv2.MORPH_DILATE, len(grey) // 8) > 0)).sum() > 10:
-        return False  # Strokes go on beyond it.
-    if border(surface).mean() > 0.2 * 255:
-        is_shadow = 0.2 * level < around < level and is_mark_outside.sum() > 0.2 * is_strong.sum()
-        return not is_shadow and at_rim.sum() <= 0.03 * is_strong.sum()
-    x, y, width, height = cv2.boundingRect(surface)
-    margins = np.array([x, y, surface.shape[1] - x - width, surface.shape[0] - y - height])
-    is_frame = is_digital or (margins.max() <= 1.3 * margins.min() + 2 and abs(around - level) > 0.45 * strongest)
-    usual = resized(cv2.medianBlur(reduced(grey, _SIDE), 41), grey.shape)
-    pen = pen_width(above(cv2.absdiff(grey, usual) * inner, 0.6 * strongest))
-    return not is_frame or np.median(margins) / max(surface.shape) > min(2 * pen / max(grey.shape), 0.13)
+def _has_tray(ground: Pixels, inside: Pixels) -> bool:
+    """A board may be the colour of its wall. Then it shows by its broad frame, which is heavier at the bottom."""
+    left, top, width, height = cv2.boundingRect(inside)
+    around = morphed(inside, cv2.MORPH_DILATE, _ACROSS_THE_EDGE) - inside
+    frame = (morphed(channel_mean(ground), cv2.MORPH_BLACKHAT, _ACROSS_THE_EDGE) & around)[:, left + width // 3 : left + 2 * width // 3]
+    upper, lower = (np.median(half.sum(axis=0)) for half in np.split(frame, [top + height // 2]))
+    return bool(lower > _TRAY * upper > _TRAY * 3 * _NOISE)
+
+
+def _is_broad(detail: Pixels, inside: Pixels, inner: NDArray[np.bool_]) -> bool:
+    """Whether the surround is much broader than the strokes within, and so is not one of them."""
+    grey = channel_mean(detail)
+    marks = cv2.absdiff(grey, resized(cv2.medianBlur(reduced(grey, _SIDE), 2 * _ACROSS_THE_EDGE - 1), grey.shape)) * inner
+    if np.abs(detail[[0, 0, -1, -1], [0, -1, 0, -1]] - np.median(detail[inner], axis=0)).max() < _NOISE:
+        return False  # There is paper in the corners.
+    breadth = cv2.distanceTransform(255 - inside, cv2.DIST_C, 3).max() / max(inside.shape)
+    return bool(breadth > min(2 * pen_width(above(marks, marks.max() / 2)) / max(grey.shape), 0.1))

@@ -8,64 +8,68 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from wixkb.ink.cleaning.specks import Choice, Components, gaps
+from wixkb.ink.cleaning.pieces import Choice, Pieces, gaps, sizes_of
 from wixkb.ink.drawing import STROKE_LEVEL, Ink
-from wixkb.ink.imaging import above
+from wixkb.ink.imaging import above, typical
 from wixkb.ink.splitting.bars import stacked_bars
 
 Boxes = NDArray[np.float64]
 Numbers = NDArray[np.intp]
 """For each box, the number of its group, counted from 0."""
 
-_FEWEST_ON_A_SHEET = 5
+_MANY, _LIKE_SIZE = 5, 0.45
+_DOT, _STROKE = 0.15, 6
+"""A drawing is larger than this share of the usual one, or than so many widths of the pen."""
+_FRAMED, _PLAIN = 0.35, 0.02
 _MOST_STAGES = 10
+_BY_SIZE_TOGETHER, _BY_SMALLER_SIZE, _SPACINGS = ((1.1, 1.9), (0.95, 0.2)), ((0.25, 0.55), (1.6, 0)), (0.05, 0.7)
+"""The widest gap within a drawing, as a share of the spacing between drawings; and the limits of that. In sizes."""
+_OF_LARGER, _OF_SMALLER = (0.33, 0.58), (0.6, 0.9)
+"""The widest gap by the two's own sizes: for a figure, and for a mere bar or dot."""
+_BAR, _BOLDEST = 0.25, 0.35
+_IN_A_LINE, _BETWEEN_LINES = 1.3, 0.05
+"""Gaps in writing, as shares of its height."""
 
 
-def groups_in_reading_order(components: Components, chosen: Choice) -> list[Choice]:
-    """Return the components of each drawing among those chosen. Stray dots belong to none."""
-    if (frame := _frame(components, chosen)) is not None:
-        inside = groups_in_reading_order(components, chosen & ~frame)
-        if _are_many_drawings(components, inside):
-            return inside
-    boxes = components.boxes[chosen].astype(np.float64)
-    group_of = np.full(len(chosen), -1)
-    group_of[chosen] = numbers = _grouped(boxes)
-    drawings = _united(boxes, numbers)
-    sizes = _sizes(drawings)
-    (kept,) = np.nonzero(sizes >= 0.2 * _typical(sizes))
-    return [group_of == kept[index] for index in _reading_order(drawings[kept])]
+def rows_of_groups(pieces: Pieces, chosen: Choice) -> list[list[Choice]]:
+    """Return the pieces of each drawing among those chosen, row by row. Stray dots belong to none."""
+    if (inside := _within_frame(pieces, chosen)) is not None and _are_many(pieces, rows := rows_of_groups(pieces, inside)):
+        return rows
+    boxes = pieces.boxes[chosen].astype(np.float64)
+    drawings = _united(boxes, numbers := _grouped(boxes))
+    sizes = sizes_of(drawings)
+    (kept,) = np.nonzero(sizes >= min(_DOT * typical(sizes), _STROKE * pieces.pen_width(chosen)))
+    return [[chosen[numbers == kept[index]] for index in row] for row in _rows(drawings[kept])]
 
 
 def is_sheet(ink: Ink) -> bool:
     """Whether an ink plainly holds many drawings."""
-    if cv2.connectedComponents(above(ink, STROKE_LEVEL))[0] <= _FEWEST_ON_A_SHEET:
+    if cv2.connectedComponents(above(ink, STROKE_LEVEL))[0] <= _MANY:
         return False
-    components = Components.of(ink)
-    if components.sizes.max() > 0.45 * max(ink.shape):
-        return False
-    return _are_many_drawings(components, groups_in_reading_order(components, np.ones(len(components.areas), bool)))
+    pieces = Pieces.of(ink)
+    return sizes_of(pieces.boxes).max() < _LIKE_SIZE * max(ink.shape) and _are_many(pieces, rows_of_groups(pieces, pieces.all))
 
 
-def _are_many_drawings(components: Components, groups: list[Choice]) -> bool:
-    """Whether there are many of like size, and they are more than dots and dashes."""
-    boxes = np.array([components.bounds(group) for group in groups], np.float64)
-    sizes = _sizes(boxes)
-    is_alike = sizes > 0.45 * _typical(sizes)
-    is_dash = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) < 0.2 * sizes
-    if is_alike.sum() < _FEWEST_ON_A_SHEET or is_dash[is_alike].mean() > 0.5:
-        return False
-    return bool(components.pen_width(np.any(groups, axis=0)) < 0.4 * _typical(sizes))
+def _are_many(pieces: Pieces, rows: list[list[Choice]]) -> bool:
+    """Whether there are many drawings of like size, and they are more than dots and dashes."""
+    groups = [group for row in rows for group in row]
+    boxes = np.array([pieces.bounds(group) for group in groups], np.float64)
+    sizes = sizes_of(boxes)
+    is_alike = sizes > _LIKE_SIZE * typical(sizes)
+    is_dash = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) < _DOT * sizes
+    return bool(is_alike.sum() >= _MANY and is_dash[is_alike].mean() <= 0.5 and pieces.pen_width(np.concatenate(groups)) < _BOLDEST * typical(sizes))
 
 
-def _frame(components: Components, chosen: Choice) -> Choice | None:
-    """Return the largest component if it is a thin rectangle or table, far larger than whatever else is on the page."""
-    sizes = components.sizes * chosen
-    frame = np.arange(len(sizes)) == sizes.argmax()
-    if chosen.sum() <= _FEWEST_ON_A_SHEET or sizes[~frame].max() > 0.35 * sizes.max():
+def _within_frame(pieces: Pieces, chosen: Choice) -> Choice | None:
+    """Return the other pieces, if the largest is a plain rectangle and far larger than they."""
+    sizes = sizes_of(pieces.boxes[chosen])
+    if len(chosen) <= _MANY or np.sort(sizes)[-2] > _FRAMED * sizes.max():
         return None
-    hull = cv2.convexHull(cv2.findNonZero(components.only(frame)[0]))
-    area = cv2.contourArea(hull)
-    return frame if area > 0.9 * np.prod(cv2.minAreaRect(hull)[1]) and components.areas[frame][0] < 0.2 * area else None
+    frame = above(pieces.only(chosen[[sizes.argmax()]])[0], STROKE_LEVEL)
+    hull = cv2.convexHull(cv2.findNonZero(frame))
+    corners = cv2.approxPolyDP(hull, _PLAIN * sizes.max(), True)
+    sides = cv2.polylines(np.zeros_like(frame), [corners], True, 255, round(2 * _PLAIN * sizes.max()) + 4)
+    return np.delete(chosen, sizes.argmax()) if len(corners) == 4 and not (frame & ~sides).any() else None
 
 
 def _grouped(boxes: Boxes) -> Numbers:
@@ -76,7 +80,25 @@ def _grouped(boxes: Boxes) -> Numbers:
     if (stacks := stacked_bars(boxes)) is not None:
         return stacks[nested]
     size, spacing = _scale(boxes)
-    return _joined(boxes, size, spacing)[nested]
+    numbers = _joined(boxes, size, spacing)
+    return (numbers if numbers.any() else _blocks(boxes))[nested]
+
+
+def _blocks(boxes: Boxes) -> Numbers:
+    """Part what lies too close to be told by nearness, as on a form, into lines of writing and shapes between them."""
+    heights = boxes[:, 3] - boxes[:, 1]
+    lower = np.minimum(heights, heights[:, None]).clip(np.median(heights) / 2)
+    apart = np.maximum(boxes[:, :2] - boxes[:, None, 2:], boxes[:, None, :2] - boxes[:, 2:])
+    numbers = _linked((apart[..., 0] < _IN_A_LINE * lower) & (apart[..., 1] < _BETWEEN_LINES * lower))
+    sides = np.diff(_united(boxes, numbers).reshape(-1, 2, 2), axis=1)[:, 0]
+    are_blocks = len(sides) >= _MANY and sides.prod(axis=1).max() < np.ptp(boxes.reshape(-1, 2), axis=0).prod() / 3
+    return numbers if are_blocks and len(boxes) >= 2 * len(sides) else np.zeros_like(numbers)
+
+
+def _linked(are_joined: NDArray[np.bool_]) -> Numbers:
+    from scipy.sparse.csgraph import connected_components
+
+    return np.asarray(connected_components(are_joined)[1], np.intp)
 
 
 def _nested(boxes: Boxes) -> Numbers:
@@ -90,7 +112,7 @@ def _nested(boxes: Boxes) -> Numbers:
 
 def _scale(boxes: Boxes) -> tuple[float, float]:
     """Return the typical size of a drawing, and the typical gap between a drawing and its nearest neighbour."""
-    mark_size = _typical(_sizes(boxes))
+    mark_size = typical(sizes_of(boxes))
     links = _spanning_links(boxes)
     lengths = np.array([0.0, *(length for length, _, _ in links), np.inf]) / mark_size
     jumps = np.log((lengths[1:] + 0.06) / (lengths[:-1] + 0.06))
@@ -102,8 +124,8 @@ def _scale(boxes: Boxes) -> tuple[float, float]:
             numbers[numbers == numbers[links[stage - 1][1]]] = numbers[links[stage - 1][2]]
         if stage in stages:
             drawings = _united(boxes, np.unique(numbers, return_inverse=True)[1])
-            size = _typical(_sizes(drawings))
-            large = drawings[_sizes(drawings) > 0.5 * size]
+            size = typical(sizes_of(drawings))
+            large = drawings[sizes_of(drawings) > 0.5 * size]
             spacing = (
                 float(np.median([np.partition(gaps(large, box), 1)[1] for box in large])) if large[1:].size else size
             )
@@ -117,7 +139,7 @@ def _log_odds(drawings: Boxes, spacing: float, widest_gap: float, jump: float) -
     Drawings are of like size, compact, and much further from each other than their own strokes are. The weights are
     fitted to generated sheets of digits, letters, sketches and circuit symbols.
     """
-    sizes, size = _sizes(drawings), _typical(_sizes(drawings))
+    sizes, size = sizes_of(drawings), typical(sizes_of(drawings))
     spread = np.average(np.abs(np.log(sizes / size)), weights=np.sqrt(sizes))
     aspects = sizes / (drawings[:, 2:] - drawings[:, :2]).min(axis=1)
     elongation = np.average(np.log(aspects.clip(2, 5) / 2), weights=sizes)
@@ -168,24 +190,28 @@ def _joined(boxes: Boxes, size: float, spacing: float) -> Numbers:
 def _strains(boxes: Boxes, box: NDArray[np.float64], size: float, spacing: float) -> NDArray[np.float64]:
     """Return each box's gap from `box`, as a share of the widest gap at which the two would be one drawing.
 
-    That is wider if together they are no larger than a drawing, and wider still if one is too small to be one.
+    That is wider if together they are no larger than a drawing, and wider still if one is too small to be one. But
+    whatever the page is like, two figures are apart if their gap is wide for their own sizes.
     """
-    together = (np.maximum(boxes[:, 2:], box[2:]) - np.minimum(boxes[:, :2], box[:2])).max(axis=1) / size
-    smaller = np.minimum(_sizes(boxes), (box[2:] - box[:2]).max()) / size
-    share = np.maximum(np.interp(together, [1.1, 1.9], [0.95, 0.2]), np.interp(smaller, [0.25, 0.55], [1.6, 0]))
-    widest = share * np.clip(spacing, 0.05 * size, 0.7 * size)
-    sides, (width, height) = boxes[:, 2:] - boxes[:, :2], box[2:] - box[:2]
-    if height < 0.25 * width:  # The bars of an equals sign may be further apart than the signs on a line.
-        is_other_bar = (sides[:, 1] < 0.25 * sides[:, 0]) & (together * size < 1.25 * np.minimum(sides[:, 0], width))
-        widest[is_other_bar & (together < 1.5)] = max(0.55 * min(width, size), 0.95 * min(spacing, 0.7 * size))
-    widest[smaller < 0.15] = widest[smaller < 0.15].clip(0.35 * size)
-    return gaps(boxes, box) / widest
+    together = sizes_of(np.hstack([np.minimum(boxes[:, :2], box[:2]), np.maximum(boxes[:, 2:], box[2:])]))
+    smaller, larger = np.minimum(sizes_of(boxes), sizes_of(box)), np.maximum(sizes_of(boxes), sizes_of(box))
+    share = np.maximum(np.interp(together / size, *_BY_SIZE_TOGETHER), np.interp(smaller / size, *_BY_SMALLER_SIZE))
+    widest = share * np.clip(spacing / size, *_SPACINGS) * size
+    is_level = (boxes[:, 3] - boxes[:, 1] < _BAR * (boxes[:, 2] - boxes[:, 0])) & (box[3] - box[1] < _BAR * (box[2] - box[0]))
+    # The bars of an equals sign may be further apart than the signs on a line.
+    widest = np.where(is_level & (together < (1 + _BAR) * smaller), np.maximum(widest, _OF_LARGER[1] * np.minimum(smaller, size)), widest)
+    is_dot = smaller < _DOT * larger
+    widest = np.where(smaller < _DOT * size, np.maximum(widest, _OF_LARGER[0] * size), widest)
+    breadth = np.where(sizes_of(boxes) < larger, (boxes[:, 2:] - boxes[:, :2]).min(axis=1), (box[2:] - box[:2]).min())
+    is_mere = (is_dot | (breadth < _BAR * smaller)).astype(int)
+    furthest = np.maximum(np.take(_OF_LARGER, is_mere) * larger, np.take(_OF_SMALLER, is_mere) * smaller)
+    return gaps(boxes, box) / np.minimum(widest, furthest)
 
 
-def _reading_order(boxes: Boxes) -> list[int]:
+def _rows(boxes: Boxes) -> list[list[int]]:
     """Return the rows from the top, each from the left. A row is followed box by box, since it may slope."""
     middles = (boxes[:, :2] + boxes[:, 2:]) / 2
-    reach = 0.5 * np.maximum(boxes[:, 3] - boxes[:, 1], _typical(_sizes(boxes)))
+    reach = 0.5 * np.maximum(boxes[:, 3] - boxes[:, 1], typical(sizes_of(boxes)))
     rows: list[list[int]] = []
     for index in np.argsort(middles[:, 0], kind="stable").tolist():
         ends = [row[-1] for row in rows]
@@ -194,7 +220,7 @@ def _reading_order(boxes: Boxes) -> list[int]:
             rows[rises.argmin()].append(index)
         else:
             rows.append([index])
-    return [index for row in sorted(rows, key=lambda row: middles[row, 1].mean()) for index in row]
+    return sorted(rows, key=lambda row: middles[row, 1].mean())
 
 
 def _united(boxes: NDArray, numbers: Numbers) -> Boxes:
@@ -208,11 +234,3 @@ def _overlaps(boxes: Boxes, box: NDArray[np.float64]) -> NDArray[np.float64]:
     return (np.minimum(boxes[:, 2:], box[2:]) - np.maximum(boxes[:, :2], box[:2])).clip(0).prod(axis=1)
 
 
-def _sizes(boxes: Boxes) -> NDArray[np.float64]:
-    return (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
-
-
-def _typical(sizes: NDArray[np.float64]) -> float:
-    """Return the median, with each size weighted by itself so that dots count for little."""
-    ordered = np.sort(sizes)
-    return float(ordered[np.searchsorted(ordered.cumsum(), ordered.sum() / 2)])

@@ -1,0 +1,82 @@
+"""A table is a lattice whose cells hold a drawing each. On squared paper, drawings run across the cells."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from wixkb.ink.cleaning.lattices import Lattice
+from wixkb.ink.cleaning.marks import Marks, Sheet
+from wixkb.ink.cleaning.perspective import SQUARE, seen_through, warped
+from wixkb.ink.cleaning.pieces import Pieces
+from wixkb.ink.cleaning.ruling import uncovered
+from wixkb.ink.drawing import STROKE_LEVEL, Pixels
+from wixkb.ink.imaging import above, morphed, typical
+
+_HELD, _MOST_HELD = 0.7, 0.6
+"""The share of a piece that makes it one cell's, and the share of a table's ink that is in such pieces."""
+_FEWEST_FILLED = 3
+_BY_THE_RULE, _CLEAR_OF_IT = 0.06, 0.2
+"""What is left of a rule lies within this share of a cell from it. Of a stroke, at least the other share does not."""
+_SPECK = 0.1
+"""As a share of the usual drawing's ink."""
+_LEAST_SLANT = 0.05
+
+
+def rows_of(lattice: Lattice, sheet: Sheet) -> list[list[Marks]]:
+    """Return the filled cells square on, row by row; or none, if the lattice is no table."""
+    corners, columns = lattice.corners, lattice.corners.shape[1] - 1
+    cells = np.stack([corners[:-1, :-1], corners[:-1, 1:], corners[1:, 1:], corners[1:, :-1]], axis=2).reshape(-1, 4, 2)
+    numbers = np.zeros(sheet.dark.shape, np.int32)
+    for number, cell in enumerate(cells, 1):
+        cv2.fillConvexPoly(numbers, np.rint(cell).astype(np.int32), number)
+    across, down = ([line._replace(darkness=255) for line in family] for family in lattice.rules)
+    is_inside = cv2.compare(numbers, 0, cv2.CMP_GT)
+    if (marks := sheet.at_full_contrast(sheet.dark & uncovered(sheet.weight, (across, down)) & is_inside)) is None:
+        return []
+    reach = round(2 * _BY_THE_RULE * np.sqrt(cv2.countNonZero(is_inside) / len(cells))) + 1
+    by_rules = cv2.polylines(np.zeros_like(marks), list(np.rint(cells).astype(np.int32)), True, 1, reach)
+    pieces = Pieces.of(marks)
+    ys, xs = np.nonzero(pieces.numbers)
+    piece, is_clear = pieces.numbers[ys, xs] - 1, by_rules[ys, xs] == 0
+    is_stroke = np.bincount(piece, is_clear, len(pieces.areas)) > _CLEAR_OF_IT * pieces.areas
+    holders = _holders(piece, numbers[ys, xs], pieces.areas)
+    if pieces.areas[is_stroke & (holders > 0)].sum() <= _MOST_HELD * pieces.areas[is_stroke].sum():
+        return []
+    owners = np.where(holders[piece] > 0, holders[piece], numbers[ys, xs]) * is_stroke[piece]  # The rest are cut up.
+    inks = np.bincount(owners, is_clear)[1:]
+    filled, order = np.flatnonzero(inks > _SPECK * typical(inks)), np.argsort(owners, kind="stable")
+    places = np.split(np.column_stack([xs, ys])[order], np.searchsorted(owners[order], np.arange(len(inks)) + 1))[1:]
+    rows: dict[int, list[Marks]] = {}
+    for number in filled if len(filled) >= _FEWEST_FILLED else ():
+        own, view = _square_on(marks, places[number], cells[number])
+        rows.setdefault(number // columns, []).append(Marks(own, sheet.view @ view))
+    return list(rows.values())
+
+
+def _holders(pieces: NDArray, cells: NDArray, areas: NDArray) -> NDArray[np.intp]:
+    """Given each pixel's piece and cell, return the cell that holds most of each piece, or 0."""
+    base = int(cells.max(initial=0)) + 1
+    pairs, shared = np.unique(pieces.astype(np.int64) * base + cells, return_counts=True)
+    held = pairs[shared > _HELD * areas[pairs // base]]
+    holders = np.zeros(len(areas), np.intp)
+    holders[held // base] = held % base
+    return holders
+
+
+def _square_on(marks: Pixels, places: NDArray, cell: NDArray[np.float32]) -> tuple[Pixels, NDArray[np.float64]]:
+    """Return the marks at some places with their soft edges, turned as their cell is, and their view."""
+    left, top = corner = (places.min(axis=0) - 1).clip(0)
+    marks = marks[top : places[:, 1].max() + 2, left : places[:, 0].max() + 2]
+    own = np.zeros_like(marks)
+    own[tuple((places - corner).T[::-1])] = 255
+    marks, view = marks & (own | (morphed(own, cv2.MORPH_DILATE, 3) & ~above(marks, STROKE_LEVEL))), np.eye(3)
+    view[:2, 2] = corner
+    axes = np.transpose([cell[1] + cell[2] - cell[0] - cell[3], cell[2] + cell[3] - cell[0] - cell[1]])
+    axes /= np.linalg.norm(axes, axis=0)
+    if np.abs(axes - np.eye(2)).max() < _LEAST_SLANT:
+        return marks, view
+    extent = np.linalg.solve(axes, (SQUARE * marks.shape[::-1]).T)
+    turn = np.vstack([np.column_stack([axes, axes @ extent.min(axis=1)]), (0, 0, 1)])
+    return warped(marks, turn, np.ceil(np.ptp(extent, axis=1)).astype(int).tolist(), cv2.BORDER_CONSTANT), view @ turn
