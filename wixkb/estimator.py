@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
-from math import isqrt
 from typing import Any, Self
 
 import numpy as np
@@ -35,6 +34,7 @@ class AnalogicalClassifier(ClassifierMixin, BaseEstimator):
         turn: bool | None = None,
         threshold: float | None = None,
         keep_texture: bool | None = None,
+        measures: tuple[str, ...] | None = None,
         closed_only: bool | None = None,
         rules: RulesSource = None,
     ) -> None:
@@ -45,6 +45,7 @@ class AnalogicalClassifier(ClassifierMixin, BaseEstimator):
         self.turn = turn
         self.threshold = threshold
         self.keep_texture = keep_texture
+        self.measures = measures
         self.closed_only = closed_only
         self.rules = rules
 
@@ -90,22 +91,12 @@ def _text(label: object) -> str:
     return unicodedata.normalize("NFC", label) if isinstance(label, str) else str(int(label))  # type: ignore[call-overload]
 
 
-def _pictures(X: Any) -> Given | list[Given]:
-    """List the pictures in `X`, making a square of each flat row of numbers."""
+def _pictures(X: Any) -> list[Given]:
+    """Each row of `X` is one picture, whatever the shape of the whole."""
     if isinstance(X, str | bytes) or not isinstance(X, Iterable):
-        return X
-    rows = list(X.to_numpy() if hasattr(X, "to_numpy") else X)
-    return [_unflattened(row) for row in rows]
-
-
-def _unflattened(row: Any) -> Given:
-    if not (isinstance(row, list | np.ndarray) and len(row) and np.isscalar(row[0])):
-        return row
-    if len(row) == 1 and isinstance(row[0], str):
-        return row[0]
-    side = isqrt(len(row))
-    if side * side != len(row):
-        raise ValueError(
-            f"A row of {len(row)} numbers is no flattened square picture. Reshape X to (n, height, width)."
-        )
-    return np.reshape(row, (side, side))
+        return [X]
+    rows = X.to_numpy() if hasattr(X, "to_numpy") else X
+    return [
+        row[0] if isinstance(row, list | np.ndarray) and len(row) == 1 and isinstance(row[0], str) else row
+        for row in rows
+    ]

@@ -2,17 +2,20 @@
 
 import io
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, replace
-from numbers import Integral, Real
+from itertools import groupby
+from numbers import Integral
 from pathlib import Path, PurePath
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
 
 from wixkb.cases import DESCRIPTION_SUFFIXES, Case, read_cases
 from wixkb.ink import Drawing, OtherFile, Picture, Unreadable, read_inputs, to_drawings
-from wixkb.ink.sources.formats.arrays import holds_several_pictures
+from wixkb.ink.array_shapes import as_strokes, is_stack
+from wixkb.ink.sources.in_hand import is_data_url
 from wixkb.learning.example import Content
 from wixkb.learning.labels import Label
 from wixkb.support.errors import WixkbError
@@ -63,21 +66,42 @@ def read_subjects(
 
 
 def as_subjects(given: Given | Iterable[Given]) -> list[Subject]:
-    """Return a subject for each picture or case, or for all that a folder or data set holds if that alone is given."""
-    if isinstance(given, str | os.PathLike):
-        return [readable(subject) for subject in read_subjects([given])]
+    """Return a subject for each picture or case, and for each in a folder or data set."""
     things = [thing.read() if isinstance(thing, io.IOBase) else thing for thing in _things(given)]
+    if things and all(map(_is_path, things)):
+        return [readable(subject) for subject in read_subjects(things)]
+    things = [each for thing in things for each in (as_subjects(thing) if _is_path(thing) else [thing])]
     descriptions = [_description(thing) for thing in things]
     drawings = iter(to_drawings([thing for thing, found in zip(things, descriptions, strict=True) if found is None]))
     return [found or next(drawings) for found in descriptions]
 
 
 def one_subject(given: Given, vocabulary: Path | None = None) -> Subject:
-    is_path = isinstance(given, str | os.PathLike)
-    subjects = [*map(readable, read_subjects([given], vocabulary=vocabulary))] if is_path else as_subjects([given])  # type: ignore[list-item]
+    subjects = (
+        [*map(readable, read_subjects([given], vocabulary=vocabulary))] if _is_path(given) else as_subjects([given])
+    )
     if len(subjects) != 1:
         raise WixkbError(f"{given!s} holds {len(subjects)} drawings or descriptions. Give just one.")
     return subjects[0]
+
+
+def labelled_by_row(found: Iterable[Subject | Unreadable], labels: list[str]) -> Iterator[Subject | Unreadable]:
+    """Give the drawings of split sheets a label for each row. A sheet may go through the labels several times."""
+    for sheet, group in groupby(found, lambda each: each.source.rpartition("#")[0]):
+        subjects = list(group)
+        counts = Counter(each.row for each in subjects if isinstance(each, Drawing) and each.row is not None)
+        if not labels or len(counts) % len(labels):
+            found_rows = f"{len(counts)} rows were found, of {', '.join(map(str, counts.values()))} drawings"
+            yield Unreadable(
+                sheet, f"{sheet}: {found_rows}, but there are {len(labels)} labels. Give one for each row."
+            )
+            continue
+        for each in subjects:
+            yield (
+                replace(each, label=labels[each.row % len(labels)])
+                if isinstance(each, Drawing) and each.row is not None
+                else each
+            )
 
 
 def readable(subject: Subject | Unreadable) -> Subject:
@@ -118,11 +142,11 @@ def _things(given: Any) -> list[Any]:
         raise WixkbError("The pictures are a dict. Give a list of them, and their labels as another.")
     given = _column(given)
     if isinstance(given, np.ndarray) and given.dtype.kind in "biuf":
-        return list(given) if holds_several_pictures(given.shape) else [given]
-    if isinstance(given, bytes | bytearray | io.IOBase) or not isinstance(given, Iterable):
+        return list(given) if is_stack(given) else [given]
+    if isinstance(given, str | bytes | bytearray | io.IOBase) or not isinstance(given, Iterable):
         return [given]
     things = list(given)
-    return [things] if things and all(map(_is_stroke, things)) else things
+    return [things] if things and as_strokes(things) else things
 
 
 def _column(values: Any) -> Any:
@@ -131,19 +155,11 @@ def _column(values: Any) -> Any:
     return values[:, 0] if isinstance(values, np.ndarray) and values.shape[1:] == (1,) else values
 
 
-def _is_stroke(thing: object) -> bool:
-    if isinstance(thing, np.ndarray):
-        return thing.shape[1:] == (2,)
-    return isinstance(thing, list | tuple) and all(_is_point(point) for point in thing)
-
-
-def _is_point(thing: object) -> bool:
-    return isinstance(thing, list | tuple | np.ndarray) and len(thing) == 2 and isinstance(thing[0], Real)
+def _is_path(thing: object) -> TypeGuard[str | os.PathLike[str]]:
+    return isinstance(thing, str | os.PathLike) and not is_data_url(thing)
 
 
 def _description(thing: object) -> Description | None:
-    if isinstance(thing, str | os.PathLike) and Path(thing).suffix.lower() in DESCRIPTION_SUFFIXES:
-        thing = one_subject(thing)
     if isinstance(thing, Case):
         return Description(replace(thing.unpacked(), content_vector=None), thing.name)
     return thing if isinstance(thing, Description) else None

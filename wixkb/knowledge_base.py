@@ -214,10 +214,10 @@ class KnowledgeBase:
                 waiting.append(batch)
                 yield [content_of(subject) for subject in batch]
 
-        for answers in self._workers.map(_classify, self._memories(), jobs()):
+        memories = self._memories()
+        for answers in self._workers.map(_classify, memories, jobs()):
             for subject, answer in zip(waiting.pop(0), answers, strict=True):
-                is_photograph = isinstance(subject, Drawing) and subject.is_photograph
-                yield subject, answer.for_photograph() if is_photograph else answer
+                yield subject, memories["drawing"].vetted(answer, subject) if isinstance(subject, Drawing) else answer
 
     @single_threaded_blas
     def explain(self, picture: Given | Symbol, against: Label | None = None) -> "Explanation":

@@ -113,7 +113,7 @@ def _plan(connection: Connection, memory: Memory) -> tuple[str, Callable[[], Spo
         for label, count in zip(labels, counts, strict=True)
     ]
     fingerprint = digest(
-        code_digest(PACKAGE / "diagrams"),
+        code_digest(PACKAGE / "diagrams", PACKAGE / "ink" / "cleaning", PACKAGE / "sketch" / "geometry"),
         [_summary(page, numbers) for page in kept],
         [[example.digest for example in own] for own in isolated],
     )

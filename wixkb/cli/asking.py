@@ -31,7 +31,12 @@ if TYPE_CHECKING:
 
 _USUAL_FOLDS = 5
 _NO_ANSWER = {"label": None, "confidence": 0.0, "unsure": True, "doubt": None, "familiarity": 0.0, "alternatives": ()}
-_DOUBTS = {"stranger": ", unsure: like no label", "close call": ", unsure", "photograph": ", unsure: no drawing"}
+_DOUBTS = {
+    "stranger": ", unsure: like no label",
+    "close call": ", unsure",
+    "photograph": ", unsure: no drawing",
+    "page": ", unsure: a whole page",
+}
 
 
 def classify(

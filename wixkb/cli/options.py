@@ -35,9 +35,16 @@ VocabularyFile = Annotated[
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
 
 
+def listed_names(text: str) -> list[str]:
+    """Split at commas. A name with a comma in it goes in double quotes."""
+    import csv
+
+    return [name.strip() for name in next(csv.reader([text], skipinitialspace=True), [])]
+
+
 def attribute_names(text: str | None) -> tuple[str, ...] | None:
     from wixkb.sketch.parts import ATTRIBUTES
 
     if text is None:
         return None
-    return tuple(ATTRIBUTES if text == "all" else map(str.strip, text.split(",")))
+    return tuple(ATTRIBUTES if text == "all" else listed_names(text))

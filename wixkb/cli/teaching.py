@@ -17,6 +17,7 @@ from wixkb.cli.options import (
     Split,
     VocabularyFile,
     attribute_names,
+    listed_names,
 )
 from wixkb.support.errors import WixkbError
 
@@ -46,6 +47,9 @@ def learn(
     label: Annotated[str | None, typer.Option(metavar="NAME", help="The label of all the inputs.")] = None,
     per_class: PerClass = None,
     split: Split = False,
+    rows: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Split each sheet, with a label for each row.")
+    ] = None,
     skip_bad: Annotated[bool, typer.Option("--skip-bad", help="Learn the rest if some inputs are unusable.")] = False,
     vocabulary: VocabularyFile = None,
     preset: PresetName = None,
@@ -56,6 +60,7 @@ def learn(
     threshold: Annotated[float | None, typer.Option(min=0, max=1, help="SAGE's assimilation threshold.")] = None,
     attributes: Attributes = None,
     keep_texture: Annotated[bool | None, typer.Option(help="Texture tells labels apart.", show_default=False)] = None,
+    measures: Annotated[str | None, typer.Option(metavar="size,weight|none", help="What counts besides shape.")] = None,
     closed_only: ClosedOnly = None,
     rules: Annotated[
         str | None, typer.Option(metavar="NAME|FILE", help="The alignment rules to learn and answer by.")
@@ -70,7 +75,7 @@ def learn(
     Example: wixkb learn shapes.wixkb drawings/
     """
     from wixkb.diagrams.annotations import boxed_apart
-    from wixkb.inputs import labels_for, read_subjects
+    from wixkb.inputs import labelled_by_row, labels_for, read_subjects
     from wixkb.knowledge_base import KnowledgeBase
     from wixkb.learning.options import Options
 
@@ -83,13 +88,19 @@ def learn(
         "threshold": threshold,
         "attributes": attribute_names(attributes),
         "keep_texture": keep_texture,
+        "measures": None if measures is None else [name for name in listed_names(measures) if name != "none"],
         "closed_only": closed_only,
         "rules": rules,
     }
+    if rows is not None and (label, per_class) != (None, None):
+        raise typer.BadParameter("--rows gives all the labels, so leave out --label and --per-class.")
     Options(**options)  # Refuses a bad one before the inputs are read, and before the file is made.
     with progress_bar() as progress:
-        pages, inputs = boxed_apart(inputs, is_labelled=label is not None)
-        found = read_subjects(inputs, split=split, per_class=per_class, label=label, vocabulary=vocabulary)
+        pages, inputs = boxed_apart(inputs, is_labelled=(label, rows) != (None, None))
+        if rows is None:
+            found = read_subjects(inputs, split=split, per_class=per_class, label=label, vocabulary=vocabulary)
+        else:
+            found = labelled_by_row(read_subjects(inputs, split=True), listed_names(rows))
         subjects = _usable(found, skip_bad, progress) if inputs else []
         labels_for(subjects, None)
         pages = _sound(pages, skip_bad)

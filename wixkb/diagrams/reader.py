@@ -10,12 +10,13 @@ from wixkb.diagrams.connections.captions import captions
 from wixkb.diagrams.connections.linking import connections
 from wixkb.diagrams.diagram import Diagram
 from wixkb.diagrams.graph import Link, Polyline, Symbol, SymbolId
-from wixkb.diagrams.paper import PEN, grey_of, ink_of
+from wixkb.diagrams.paper import PEN, ink_of
 from wixkb.diagrams.symbols.content import Contents
 from wixkb.diagrams.symbols.places import places_on
 from wixkb.diagrams.symbols.selection import Found, symbols_among
 from wixkb.diagrams.symbols.spotter import Spotter
 from wixkb.ink import Box, Drawing
+from wixkb.ink.cleaning.paper import grey_of
 from wixkb.ink.page import Page
 from wixkb.learning.memory import Memory
 from wixkb.support.errors import WixkbError

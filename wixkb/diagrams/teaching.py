@@ -10,11 +10,12 @@ import numpy as np
 
 from wixkb.diagrams.boxes import Boxes
 from wixkb.diagrams.pages import BoxedPage, KeptPage
-from wixkb.diagrams.paper import PageInk, grey_of, ink_of
+from wixkb.diagrams.paper import PageInk, ink_of
 from wixkb.diagrams.symbols.practice import practice_pages
 from wixkb.diagrams.symbols.selection import cut_out
 from wixkb.diagrams.symbols.spotter import BoxedInk, Spotter, learn_spotter
 from wixkb.ink import Drawing, Ink
+from wixkb.ink.cleaning.paper import grey_of
 from wixkb.ink.drawing import Pixels
 from wixkb.ink.imaging import reduced
 from wixkb.support.errors import WixkbError

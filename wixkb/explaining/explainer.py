@@ -18,6 +18,7 @@ from wixkb.explaining.figures import figure_of, figure_of_item
 from wixkb.explaining.findings import Contribution, Decisive, WeighedReminding
 from wixkb.explaining.outcome import Standing
 from wixkb.ink import Drawing, Ink
+from wixkb.ink.measures import Measure, measure
 from wixkb.inputs import Subject, content_of
 from wixkb.learning.evidence import Evidence
 from wixkb.learning.example import Example
@@ -25,6 +26,7 @@ from wixkb.learning.library import Entry
 from wixkb.learning.memory import Memory
 from wixkb.support.errors import WixkbError
 
+_TELLING = np.log(1.2)
 _TRIED = 8
 """How many of a label's items are matched to find its likest, when none of them came to mind."""
 
@@ -39,7 +41,7 @@ def explain(
     answer, scores, labels = evidence.answer, evidence.weighing.scores[0], evidence.library.labels
     if isinstance(subject, Drawing):
         teller: _Teller = _PictureTeller(evidence, find_example, subject.ink)
-        answer = answer.for_photograph() if subject.is_photograph else answer
+        answer = memory.vetted(answer, subject)
     else:
         teller = _FactTeller(evidence, find_example)
     best = memory.labels.index(answer.label)
@@ -57,9 +59,33 @@ def explain(
     decisive = teller.decisive(by_part[:, best]) if is_weighed and answer.familiarity >= 0.5 else None
     winner = teller.standing(best, decisive.section if decisive else None)
     loser = None if rival is None else teller.standing(rival, None)
-    return Explanation(
-        answer, winner, loser, contributions, decisive, len(evidence.entries), not is_weighed, against is not None
+    measured = (
+        _measured(memory, subject.ink, labels[best], labels[rival])
+        if isinstance(subject, Drawing) and rival is not None
+        else []
     )
+    return Explanation(
+        answer,
+        winner,
+        loser,
+        contributions,
+        decisive,
+        len(evidence.entries),
+        not is_weighed,
+        against is not None,
+        measured,
+    )
+
+
+def _measured(memory: Memory, ink: Ink, label: str, rival: str) -> list[tuple[Measure, float]]:
+    """Return each measure that counts and speaks against the rival, as a multiple of what is usual for that."""
+    ratios = {
+        name: [measure(ink, name) / getattr(memory.settings.profiles[each], name) for each in (label, rival)]
+        for name in memory.settings.recipe.choices.get("measures", ())
+    }
+    return [
+        (name, theirs) for name, (own, theirs) in ratios.items() if abs(np.log(theirs)) > abs(np.log(own)) + _TELLING
+    ]
 
 
 class _Teller(ABC):

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from wixkb.explaining.accounts import Account
 from wixkb.explaining.findings import Contribution, Decisive, WeighedReminding
+from wixkb.ink.measures import Measure
 from wixkb.learning.answer import Answer
 from wixkb.learning.labels import Label
 
@@ -43,6 +44,8 @@ class Outcome:
     """A label's score is its best reminding's alone, as for descriptions and under the paper's preset."""
 
     is_rival_named: bool = field(repr=False, default=False)
+    measured: list[tuple[Measure, float]] = field(repr=False, default_factory=list)
+    """The measures that speak against the rival, each as a multiple of what is usual for it."""
 
     @property
     def label(self) -> Label:

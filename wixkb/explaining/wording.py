@@ -11,12 +11,15 @@ from wixkb.explaining.outcome import Outcome, Standing
 from wixkb.sketch.naming import listed
 
 _WORTH_TELLING = 0.005
+_MEASURED = {"size": "It is {} as large", "weight": "For its size, its pen is {} as heavy"}
 
 
 def paragraphs(outcome: Outcome) -> list[str]:
     """Return one sentence for the answer, then the comparison, then why not the rival."""
     if outcome.answer.doubt == "photograph":
         return ["This is a photograph and no drawing, so it is none of the labels."]
+    if outcome.answer.doubt == "page":
+        return ["This is a whole page and not one drawing. Split it, or read it as a diagram."]
     if outcome.answer.similarity == 0:
         return [f"It has nothing in common with what was learned, so '{outcome.label}' is a mere guess."]
     told = [_comparison(outcome)]
@@ -94,11 +97,14 @@ def _why_not(outcome: Outcome, rival: Standing) -> Iterator[str]:
     yield f"Why not '{rival.label}'? It is {_likeness(account)}{caveat}."
     if not rival.remindings:
         yield f"None of its examples was among the {outcome.weighed} that came to mind."
+    for name, ratio in outcome.measured:
+        much = f"{ratio:.1f} times" if ratio > 1 else f"only {ratio:.0%}"
+        yield f"{_MEASURED[name].format(much)} as is usual for '{rival.label}'."
     unlike = [each for each in account.correspondences if not each.is_alike]
     recut = [] if account.differences else [each for each in account.correspondences if not _is_one_for_one(each)]
     yield from (f"{_marked(each)}." for each in (unlike or recut)[:1])
     yield from _differences(account)
-    if account.figures and not (unlike or account.differences) and outcome.margin >= _WORTH_TELLING:
+    if account.figures and not (unlike or account.differences or outcome.measured) and outcome.margin >= _WORTH_TELLING:
         yield f"The difference is in the parts' shapes and places, above all {outcome.contributions[0].part}."
 
 

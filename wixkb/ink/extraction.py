@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from wixkb.ink import limits
+from wixkb.ink.cleaning.doubts import doubts
 from wixkb.ink.cleaning.fast_path import THUMBNAIL_SIDE, plain_ink
 from wixkb.ink.cleaning.lattices import lattices
 from wixkb.ink.cleaning.marks import Marks, Sheet
@@ -16,6 +17,7 @@ from wixkb.ink.cleaning.shrinking import cropped_ink
 from wixkb.ink.cleaning.strays import without_dust, without_scraps, without_speckle
 from wixkb.ink.drawing import LONGEST_SIDE, MARGIN, STROKE_LEVEL, Box, Drawing, Ink
 from wixkb.ink.imaging import above, channel_mean, reduced
+from wixkb.ink.measures import carried, measure, with_measures
 from wixkb.ink.page import Page
 from wixkb.ink.splitting.grouping import is_sheet, rows_of_groups
 from wixkb.ink.splitting.tables import rows_of
@@ -23,6 +25,8 @@ from wixkb.support.errors import WixkbError
 
 _BLANK = "the picture is blank. Check that the drawing shows in it."
 _SMALLEST_SHEET = 180
+_PAGE_PIECES, _PAGE_WEIGHT = 12, 1 / 250
+"""So many pieces, drawn with so fine a pen, are a whole page."""
 _LEAST_TABLE, _LESSER_TABLE = 0.35, 0.3
 """A table's length as a share of the page, and its area as a share of the largest table's."""
 
@@ -32,22 +36,24 @@ _log = logging.getLogger("wixkb")
 def whole_drawing(page: Page, source: str, label: str | None) -> Drawing:
     """Return everything drawn on the page as one drawing."""
     if found := plain_ink(page.pixels):
-        ink, box = found[0], page.original_box(found[1])
-    elif marked := _marked(sheet := Sheet.of(page.pixels)):
+        (ink, box), is_page = found, False
+        ink, box = _at_scale(ink, page.scale), page.original_box(box)
+    elif marked := _marked(sheet := Sheet.of(page.pixels), source):
         view, pieces, chosen = marked
         ink, box = _cut_out(page, view, pieces, chosen if _is_pixel_art(sheet) else without_dust(pieces, chosen))
+        is_page = len(chosen) >= _PAGE_PIECES and measure(ink, "weight") < _PAGE_WEIGHT
     else:
         return _photograph(page, source, label)
-    return Drawing(ink, source, label, box, False, max(ink.shape) >= _SMALLEST_SHEET and is_sheet(ink))
+    return Drawing(ink, source, label, box, False, is_page or (max(ink.shape) >= _SMALLEST_SHEET and is_sheet(ink)))
 
 
 def separate_drawings(page: Page, source: str, label: str | None) -> list[Drawing]:
     """Return each drawing on the page, in reading order."""
     sheet = Sheet.of(page.pixels)
     if cells := _table_rows(sheet):
-        _log.info("%s: read the %d filled cells of its table, and nothing outside it.", source, sum(map(len, cells)))
+        _log.warning("%s: read the %d filled cells of its table, and nothing outside it.", source, sum(map(len, cells)))
         rows = [[_cut_out(page, view, *_whole(marks)) for marks, view in row] for row in cells]
-    elif marked := _marked(sheet):
+    elif marked := _marked(sheet, source):
         view, pieces, chosen = marked
         rows = [[_cut_out(page, view, pieces, group) for group in row] for row in rows_of_groups(pieces, chosen)]
     else:
@@ -64,7 +70,12 @@ def separate_drawings(page: Page, source: str, label: str | None) -> list[Drawin
 
 def _table_rows(sheet: Sheet) -> list[list[Marks]]:
     found = lattices(sheet.lines, max(sheet.dark.shape))
-    found = [each for each in found if each.area > _LESSER_TABLE * found[0].area and np.ptp(each.outline, axis=0).max() > _LEAST_TABLE * min(sheet.dark.shape)]
+    found = [
+        each
+        for each in found
+        if each.area > _LESSER_TABLE * found[0].area
+        and np.ptp(each.outline, axis=0).max() > _LEAST_TABLE * min(sheet.dark.shape)
+    ]
     return [row for lattice in sorted(found, key=lambda each: each.corners[0, 0, 1]) for row in rows_of(lattice, sheet)]
 
 
@@ -77,7 +88,7 @@ def _is_pixel_art(sheet: Sheet) -> bool:
     return sheet.is_even and max(sheet.dark.shape) <= THUMBNAIL_SIDE
 
 
-def _marked(sheet: Sheet) -> tuple[View, Pieces, Choice] | None:
+def _marked(sheet: Sheet, source: str) -> tuple[View, Pieces, Choice] | None:
     """Return the view of the page's marks, their pieces and which of those were drawn; or None for a photograph."""
     if (marks := sheet.marks()) is None or not (pieces := Pieces.of(marks.pixels)).areas.size:
         raise WixkbError(_BLANK)
@@ -88,7 +99,11 @@ def _marked(sheet: Sheet) -> tuple[View, Pieces, Choice] | None:
     if is_photograph(sheet, len(chosen)):
         return None
     if len(chosen) > limits.PARTS:
-        raise WixkbError(f"it has {len(chosen):,} separate marks, over the limit of {limits.PARTS:,}. Give a part of it.")
+        raise WixkbError(
+            f"it has {len(chosen):,} separate marks, over the limit of {limits.PARTS:,}. Give a part of it."
+        )
+    for doubt in doubts(sheet, marks.pixels):
+        _log.warning("%s: %s", source, doubt)
     return marks.view, pieces, without_scraps(pieces, chosen)
 
 
@@ -99,8 +114,16 @@ def _cut_out(page: Page, view: View, pieces: Pieces, chosen: Choice) -> tuple[In
     if view[0, 1] or view[1, 0]:
         outline = cv2.convexHull(cv2.findNonZero(above(pixels, STROKE_LEVEL))).reshape(-1, 2) + 0.5
     outline = seen_through(view, outline + corner)
-    (left, top), (right, bottom) = np.floor(outline.min(axis=0)).astype(int).clip(0).tolist(), np.ceil(outline.max(axis=0)).astype(int).tolist()
-    return ink, page.original_box((left, top, right - left, bottom - top))
+    (left, top), (right, bottom) = (
+        np.floor(outline.min(axis=0)).astype(int).clip(0).tolist(),
+        np.ceil(outline.max(axis=0)).astype(int).tolist(),
+    )
+    scale = page.scale * np.sqrt(abs(np.linalg.det(view[:2, :2])))
+    return _at_scale(ink, scale), page.original_box((left, top, right - left, bottom - top))
+
+
+def _at_scale(ink: Ink, scale: float) -> Ink:
+    return ink if scale == 1 else with_measures(ink, {**carried(ink), "size": scale * measure(ink, "size")})
 
 
 def _photograph(page: Page, source: str, label: str | None) -> Drawing:

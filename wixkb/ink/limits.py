@@ -21,7 +21,7 @@ RENDERING_SECONDS = 5
 XML_DEPTH = 200
 STROKE_POINTS = 1_000_000
 PARTS = 5_000
-"""Separate marks in one drawing or on one page, specks apart. A picture with more is taken for a photograph."""
+"""Separate marks in one drawing or on one page, specks apart."""
 
 
 def require_pixels(width: int, height: int) -> None:

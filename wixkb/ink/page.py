@@ -9,11 +9,14 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import ExifTags, Image, ImageOps
 
 from wixkb.ink import limits
+from wixkb.ink.array_shapes import as_one_picture
 from wixkb.ink.drawing import LONGEST_SIDE, MARGIN, Box, Pixels, Strokes
-from wixkb.ink.imaging import above
+from wixkb.ink.imaging import above, channel_max, channel_mean, morphed, pen_width
 from wixkb.support.errors import WixkbError
 
 _MOST_PIXELS_KEPT = 16_000_000
+_SQUARE_PIXELS, _MOST_OBLONG = 1.1, 5
+_INNER_EDGE, _NEARLY_WHITE, _THIN = 16, 200, 0.08
 _PEN_WIDTH = 4
 _SUBPIXEL_BITS = 4
 
@@ -35,22 +38,12 @@ class Page:
 
 
 def array_page(values: ArrayLike) -> Page:
-    """Read grey, RGB or RGBA values of any type and range. A flat row is taken for a square picture.
+    """Read one picture's grey, RGB or RGBA values, of any type and range.
 
     >>> array_page([0.0, 0.5, 1.0, 1.0]).pixels.tolist()
     [[0, 128], [255, 255]]
     """
-    array = np.asarray(values)
-    if array.dtype.kind not in "buif":
-        raise WixkbError(f"an array of {array.dtype} is not a picture. Give numbers.")
-    if array.ndim == 1 and math.isqrt(array.size) ** 2 == array.size:
-        array = array.reshape(math.isqrt(array.size), math.isqrt(array.size))
-    if array.ndim == 3 and array.shape[2] > 4 and array.shape[0] in (1, 3, 4):
-        array = np.moveaxis(array, 0, 2)
-    if array.ndim == 3 and array.shape[2] == 1:
-        array = array[..., 0]
-    if array.size == 0 or array.ndim not in (2, 3) or (array.ndim == 3 and array.shape[2] > 4):
-        raise WixkbError(f"an array of shape {array.shape} is not a picture. Give (height, width), RGB or RGBA.")
+    array = as_one_picture(np.asarray(values))
     limits.require_pixels(array.shape[1], array.shape[0])
     if array.ndim == 2:
         return Page(_eight_bit(array))
@@ -63,6 +56,11 @@ def array_page(values: ArrayLike) -> Page:
 def image_page(image: Image.Image) -> Page:
     """Read a Pillow image of any mode, turned upright as its EXIF data says."""
     limits.require_pixels(*image.size)
+    across, down = (float(each or 0) for each in image.info.get("dpi", (1, 1)))
+    if min(across, down) > 0 and _SQUARE_PIXELS < max(across / down, down / across) < _MOST_OBLONG:  # As a fax has.
+        image = image.convert("L" if image.mode == "1" else image.mode).resize(
+            (round(image.width * max(down / across, 1)), round(image.height * max(across / down, 1)))
+        )
     if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
         image = ImageOps.exif_transpose(image)
     scale = math.ceil(math.sqrt(image.width * image.height / _MOST_PIXELS_KEPT)) or 1
@@ -122,15 +120,18 @@ def _eight_bit(array: NDArray) -> Pixels:
 
 
 def _without_transparency(colour: Pixels, alpha: Pixels) -> Pixels:
-    """Lay the picture over a paper against which its ink shows."""
+    """Lay the picture on white. If it has no edges but its outline, or is white strokes, its opacity is the drawing."""
     if alpha.min() == alpha.max():
         return colour if alpha.flat[0] else np.zeros_like(alpha)
-    planes = cv2.split(colour) if colour.ndim == 3 else (colour,)
     visible = above(alpha, alpha.max() / 2)
-    extremes = np.array([cv2.minMaxLoc(plane, visible)[:2] for plane in planes])
-    if np.ptp(extremes, axis=1).max() < 48:
-        return 255 - alpha  # One colour of ink: the opacity is the drawing.
-    paper = 0 if extremes[:, 0].mean() > 128 else 255
-    page = Image.new("L" if colour.ndim == 2 else "RGB", alpha.shape[::-1], (paper,) * len(planes))
+    inner_edges = channel_max(morphed(colour, cv2.MORPH_GRADIENT, 3)) & morphed(visible, cv2.MORPH_ERODE, 3)
+    is_white = np.count_nonzero(above(channel_mean(colour), _NEARLY_WHITE) & visible) > _THIN * cv2.countNonZero(
+        visible
+    )
+    if inner_edges.max() < _INNER_EDGE or (
+        is_white and pen_width(visible) < _THIN * max(cv2.boundingRect(visible)[2:])
+    ):
+        return 255 - alpha
+    page = Image.new("L" if colour.ndim == 2 else "RGB", alpha.shape[::-1], "white")
     page.paste(Image.fromarray(colour), mask=Image.fromarray(alpha))
     return np.asarray(page)

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from wixkb.learning.labels import Label
 
-Doubt = Literal["stranger", "close call", "photograph"]
-"""The input is probably none of the labels; no one label stands out; it is no drawing at all."""
+Doubt = Literal["stranger", "close call", "photograph", "page"]
+"""The input is probably none of the labels; no one label stands out; it is no drawing at all; it is many."""
 
 _ALTERNATIVES = 4
 _CLOSE_CALL, _LEAST_CONFIDENCE = 1.1, 0.2
@@ -69,9 +69,9 @@ class Answer:
     def _order(self) -> list[int]:
         return [*np.argsort(-self.distribution, kind="stable").tolist()]
 
-    def for_photograph(self) -> "Answer":
-        """Return this answer for a picture that is no drawing, and so is none of the labels."""
-        return replace(self, confidence=0.0, doubt="photograph", familiarity=0.0)
+    def ruled_out(self, doubt: Doubt) -> "Answer":
+        """Return this answer for a picture that is not one drawing, and so is none of the labels."""
+        return replace(self, confidence=0.0, doubt=doubt, familiarity=0.0)
 
     def to_json(self) -> dict[str, Any]:
         alternatives = [alternative._asdict() for alternative in self.alternatives]

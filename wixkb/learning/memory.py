@@ -9,6 +9,8 @@ from weakref import WeakKeyDictionary
 
 from wixkb.analogy.generalization import Generalization
 from wixkb.analogy.sage import GeneralizationPool
+from wixkb.ink import Drawing
+from wixkb.ink.measures import measure
 from wixkb.learning.answer import Answer
 from wixkb.learning.calibration import answers
 from wixkb.learning.example import Content, Example
@@ -21,6 +23,7 @@ from wixkb.support.errors import WixkbError
 from wixkb.support.threads import batched, core_count, on_all_cores, single_threaded_blas
 
 _BATCH = 128
+_FINER = 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +71,13 @@ class Memory:
         recognizer, labels = self.recognizer, self.labels
         size = min(_BATCH, max(8, -(-len(contents) // core_count())))
         return [answer for batch in on_all_cores(judge, batched(contents, size)) for answer in batch]
+
+    def vetted(self, answer: Answer, drawing: Drawing) -> Answer:
+        """Rule out the answer to a photograph, or to a whole page unless the label's examples are as finely drawn."""
+        if drawing.is_photograph:
+            return answer.ruled_out("photograph")
+        usual = self.settings.profiles[str(answer.label)].weight if drawing.looks_like_sheet else 0
+        return answer.ruled_out("page") if usual and usual > _FINER * measure(drawing.ink, "weight") else answer
 
     def item_holding(self, example: Example) -> Generalization:
         """Return the generalisation or outlier that an example is in."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
 from wixkb.analogy.prolog.rules import MAX_SECONDS, SHIPPED_RULES, StoredRules, load_rules
+from wixkb.ink.measures import MEASURES, Measure
 from wixkb.sketch.fragments.families import DETAILS, Detail
 from wixkb.sketch.fragments.normalization import POSES, Pose
 from wixkb.sketch.parts import ATTRIBUTES
@@ -26,6 +27,7 @@ class Options:
     attributes: tuple[str, ...] | None = None
     closed_only: bool | None = None
     keep_texture: bool | None = None
+    measures: tuple[Measure, ...] | None = None
     rules: StoredRules | None = None
     """May be given as anything that `load_rules` takes."""
 
@@ -37,6 +39,10 @@ class Options:
             object.__setattr__(self, "attributes", tuple(self.attributes))
             for attribute in self.attributes:
                 _check("attribute", attribute, tuple(ATTRIBUTES))
+        if self.measures is not None:
+            for name in (given := [self.measures] if isinstance(self.measures, str) else [*self.measures]):
+                _check("measure", name, MEASURES)
+            object.__setattr__(self, "measures", tuple(name for name in MEASURES if name in given))
         if self.threshold is not None and not 0 <= self.threshold <= 1:
             raise WixkbError(f"The assimilation threshold must be from 0 to 1, not {self.threshold}.")
         if self.rules is not None and not isinstance(self.rules, StoredRules):

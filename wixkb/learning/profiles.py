@@ -42,6 +42,9 @@ class Profile(NamedTuple):
     """The same, of turning."""
     intricacy: float = 0.0
     """The mean of its examples'."""
+    size: float = 0.0
+    weight: float = 0.0
+    """The medians of its drawings' measures."""
 
     def threshold(self, size: int) -> float:
         """Return an assimilation threshold to suit so many examples, or 1 if they are too few to say."""

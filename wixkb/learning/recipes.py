@@ -43,13 +43,14 @@ def recipe_for(kind: Kind, options: Options) -> Recipe:
 
 
 def _default(options: Options) -> Recipe:
-    fragments = FragmentLevel(**options.given("pose", "detail", "keep_texture"))
+    fragments = FragmentLevel(**options.given("pose", "detail", "keep_texture", "measures"))
     parts, strokes = PartLevel(**options.given("closed_only")), StrokeLevel(fragments.keep_texture)
     choices = {
         "preset": "default",
         "mirror": False,
         "turn": False,
         "closed_only": False,
+        "measures": (),
         "attributes": parts.attributes,
     }
     choices |= {"pose": fragments.pose, "detail": fragments.detail, "keep_texture": fragments.keep_texture}

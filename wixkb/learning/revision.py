@@ -7,12 +7,14 @@ every change to it. The choices for the whole knowledge base are made again once
 from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cache
+from statistics import median
 
 from wixkb.analogy.generalization import Generalization
 from wixkb.analogy.sage import GeneralizationPool
 from wixkb.cases import Case
+from wixkb.ink.measures import MEASURES, measure
 from wixkb.learning.calibration import calibrated
-from wixkb.learning.example import Example
+from wixkb.learning.example import Example, inks_of
 from wixkb.learning.memory import Memory
 from wixkb.learning.options import Options
 from wixkb.learning.profiles import PROFILED, Profile, profile_of
@@ -87,9 +89,12 @@ def _profile(label: str, shelf: Shelf, settings: Settings) -> Profile:
     key = digest(shelf.first_digests(label, PROFILED), encoding)[:12]
     if label in settings.profiles and settings.profiles[label].key == key:
         return settings.profiles[label]
-    views = [settings.recipe.matched.view(example.content, example.id) for example in shelf.first(label, PROFILED)]
+    first = shelf.first(label, PROFILED)
+    views = [settings.recipe.matched.view(example.content, example.id) for example in first]
     profile = profile_of([view.case for view in views], settings.variations, settings.recipe.decision, settings.rules)
-    return profile._replace(key=key, intricacy=round(sum(view.intricacy for view in views) / max(len(views), 1), 4))
+    size, weight = (float(f"{median([measure(ink, name) for ink in inks_of(first)] or [0]):.4g}") for name in MEASURES)
+    intricacy = round(sum(view.intricacy for view in views) / max(len(views), 1), 4)
+    return profile._replace(key=key, intricacy=intricacy, size=size, weight=weight)
 
 
 def _with_twins(memory: Memory, changed: Collection[str], shelf: Shelf) -> Settings:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from wixkb.cases.level import Level, View
 from wixkb.ink import Drawing, Ink
+from wixkb.ink.measures import measure
 from wixkb.sketch.geometry.lines import Element, Line, nearest_of
 from wixkb.sketch.naming import element_names
 
@@ -49,6 +50,7 @@ class SketchLevel(Level):
         *Path(__file__).parent.glob("*.py"),
         Path(__file__).with_name("geometry"),
         Path(inspect.getfile(Drawing)),
+        Path(inspect.getfile(measure)),
     )
 
     @abstractmethod

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from wixkb.analogy.generalization import Generalization
 from wixkb.cases import AttributeScheme, Case, PackedAttributes, Predicate
+from wixkb.ink.measures import carried, with_measures
 from wixkb.learning.example import Content
 
 Arrays = dict[str, NDArray[Any]]
@@ -31,8 +32,14 @@ def predicate_from(row: list[Any]) -> Predicate:
 
 
 def content_bytes(content: Content) -> bytes:
-    """Return the same bytes for the same ink or description, not yet compressed."""
+    """Return the same bytes for the same ink or description, whatever its measures."""
     return _joined(*_case_fields(content)) if isinstance(content, Case) else _joined({}, {"ink": content})
+
+
+def dump_content(content: Content) -> bytes:
+    if isinstance(content, Case) or not carried(content):
+        return compressed(content_bytes(content))
+    return compressed(_joined({"measures": carried(content)}, {"ink": content}))
 
 
 def compressed(data: bytes) -> bytes:
@@ -41,7 +48,7 @@ def compressed(data: bytes) -> bytes:
 
 def load_content(blob: bytes) -> Content:
     fields, arrays = _split(blob)
-    return arrays["ink"] if "ink" in arrays else _case(fields, arrays, None)
+    return with_measures(arrays["ink"], fields.get("measures", {})) if "ink" in arrays else _case(fields, arrays, None)
 
 
 def dump_arrays(arrays: Arrays) -> bytes:

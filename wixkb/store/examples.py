@@ -10,7 +10,7 @@ from typing import Any
 from wixkb.learning.example import Content, Example, Kind, Lesson
 from wixkb.learning.labels import checked_label, known_label, normal_label
 from wixkb.learning.shelf import Holding
-from wixkb.store.blobs import DAMAGE, compressed, content_bytes, load_content
+from wixkb.store.blobs import DAMAGE, content_bytes, dump_content, load_content
 from wixkb.store.checksums import checksum, report_damage, sealed
 from wixkb.support.errors import WixkbError
 
@@ -51,14 +51,13 @@ def add_examples(connection: Connection, taught: Iterable[tuple[Content, str, st
     lesson, spellings = Lesson(), _spellings(connection)
     for content, given, source in taught:
         label = spellings.setdefault(normal_label(checked_label(given)), given)
-        data = content_bytes(content)
-        digest = _digest(data)
+        digest = digest_of(content)
         twins = list(_whole(_select(connection, "digest = ?", digest)))
         if any(twin.label == label for twin in twins):
             lesson.repeats += 1
             continue
         example = Example(_id(digest, label), label, source.encode(errors="replace").decode(), content, digest)
-        row = *sealed(example.id, example.kind, label, example.source, digest, "{}"), compressed(data)
+        row = *sealed(example.id, example.kind, label, example.source, digest, "{}"), dump_content(content)
         # All that this can replace is a damaged copy of the same example.
         connection.execute(f"REPLACE INTO examples ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
         lesson.added.append(example)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from wixkb.ink.sources.in_hand import page_of
 from wixkb.knowledge_base import KnowledgeBase
 from wixkb.scenes import EVERYDAY
 from wixkb.web.request import ApiRequest
@@ -29,7 +30,9 @@ def identify(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
 def see(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
     page = kb.see(request.picture())
     labels = [str(seen.label) for seen in page.objects]
-    return page.to_json() | _graph(kb, labels)
+    shown = page_of(request.picture())
+    size = [round(side * shown.scale) for side in shown.pixels.shape[1::-1]]  # A browser sizes an SVG otherwise.
+    return page.to_json() | _graph(kb, labels) | {"size": size}
 
 
 def learn(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:

@@ -14,12 +14,11 @@ from wixkb.diagrams.pages import BoxedPage
 from wixkb.ink import limits
 from wixkb.ink.sources.formats import markup
 from wixkb.ink.sources.formats.file import File
-from wixkb.ink.sources.formats.inkml import drawn_traces, inkml_strokes
+from wixkb.ink.sources.formats.inkml import drawn_traces
 from wixkb.ink.sources.formats.listing import rows_under
 from wixkb.support.errors import WixkbError
 
 _CORNERS = ("xmin", "ymin", "xmax", "ymax")
-_XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 _LEAST_EXTENT = 0.005
 """Of a box around a dot or a level line, as a share of the page."""
 
@@ -97,16 +96,13 @@ def inkml_pages(path: Path) -> Iterator[BoxedPage]:
     if b"traceGroup" not in content:
         return
     root = markup.parse(content)
-    traces = dict(zip(drawn_traces(root), map(np.asarray, inkml_strokes(root).lines), strict=True))
-    by_id = {trace.get("id", trace.get(_XML_ID)): points for trace, points in traces.items()}
+    traces = drawn_traces(root)
     groups = []
     for group in _named(root.iter(), "traceGroup"):
         label = next(
             (each.text for each in _named(group, "annotation") if each.get("type") in ("truth", "label")), None
         )
-        views = [view.get("traceDataRef", "").removeprefix("#") for view in _named(group, "traceView")]
-        lines = [*(by_id[view] for view in views if view in by_id), *(traces[each] for each in group if each in traces)]
-        if label and (lines := [line for line in lines if len(line)]):
+        if label and (lines := [traces[each] for each in group if len(traces.get(each, ()))]):
             groups.append((label, np.concatenate(lines)))
     if len(groups) > 1:
         room = _LEAST_EXTENT * np.ptp(np.concatenate([points for _, points in groups]), axis=0).max()

@@ -9,7 +9,7 @@ from typing import get_args
 
 import numpy as np
 from PIL import Image
-from PIL.PngImagePlugin import PngImageFile
+from PIL.PngImagePlugin import PngImageFile, PngInfo
 
 from wixkb.cases import Case, Predicate
 from wixkb.cases.rdf.nodes import Node, Triple, literal, node_term, parse_literal, wix
@@ -19,6 +19,7 @@ from wixkb.diagrams.pages import KeptPage
 from wixkb.exchange.view.names import EXAMPLE, EXPORT, PAGE
 from wixkb.ink import Ink
 from wixkb.ink.drawing import LONGEST_SIDE, MARGIN, STROKE_LEVEL
+from wixkb.ink.measures import carried, with_measures
 from wixkb.learning.example import Content, Example, Kind
 from wixkb.learning.labels import checked_label
 from wixkb.learning.settings import Settings
@@ -43,8 +44,10 @@ def content_text(content: Content) -> str:
         }
         vector = {} if content.content_vector is None else {"vector": content.content_vector.tolist()}
         return json.dumps({**fields, "expressions": content.expressions(), **vector})
-    file = io.BytesIO()
-    Image.fromarray(255 - content).save(file, "PNG")
+    file, measures = io.BytesIO(), PngInfo()
+    for name, value in carried(content).items():
+        measures.add_text(name, repr(value))
+    Image.fromarray(255 - content).save(file, "PNG", pnginfo=measures)
     return _PNG + base64.b64encode(file.getvalue()).decode()
 
 
@@ -109,7 +112,7 @@ def _ink(text: str) -> Ink:
     ink = 255 - np.asarray(picture)
     if ink.max() <= STROKE_LEVEL:
         raise ValueError("its ink is blank")
-    return ink
+    return with_measures(ink, picture.info)
 
 
 def _description(text: str) -> Case:

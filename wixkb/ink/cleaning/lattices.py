@@ -60,7 +60,9 @@ def _candidates(lines: Families, side: int) -> Iterator[Lattice]:
             rows = np.flatnonzero(meetings[:, columns].sum(axis=1) >= 1.5)
             rows = _rules(rows, lines[0], points[:, columns], meetings[:, columns], [lines[1][n] for n in columns])
             columns = np.flatnonzero(meetings[rows].sum(axis=0) >= 1.5)
-            columns = _rules(columns, lines[1], points[rows].swapaxes(0, 1), meetings[rows].T, [lines[0][n] for n in rows])
+            columns = _rules(
+                columns, lines[1], points[rows].swapaxes(0, 1), meetings[rows].T, [lines[0][n] for n in rows]
+            )
         unused[first] = unused[rows] = 0
         rows, columns = _without_guides(lines, rows, columns)
         if min(len(rows), len(columns)) >= 2 and (len(rows) - 1) * (len(columns) - 1) >= _FEWEST_CELLS:
@@ -78,7 +80,9 @@ def _crossings(across: list[Line], down: list[Line]) -> tuple[NDArray, NDArray]:
             for line, near, far in zip(family, places, beyond, strict=True):
                 own, along = line.points @ line.way, near @ line.way
                 excess = along - along.clip(own[0], own[-1])
-                near[:] = np.transpose([np.interp(along, own, each) for each in line.points.T]) + np.outer(excess, line.way)
+                near[:] = np.transpose([np.interp(along, own, each) for each in line.points.T]) + np.outer(
+                    excess, line.way
+                )
                 far[:] = np.abs(excess)
     return points, shortfalls.max(axis=0)
 
@@ -87,7 +91,10 @@ def _rules(chosen: NDArray, family: list[Line], points: NDArray, meetings: NDArr
     """Return the lines of one family that are rules, in order. Rows of writing are broken, or lie close to a rule."""
     if len(chosen) < 3 or len(crossing) < 2:
         return chosen
-    places, spans = points[chosen].mean(axis=1) @ np.mean([line.way for line in crossing], axis=0), meetings[chosen].mean(axis=1)
+    places, spans = (
+        points[chosen].mean(axis=1) @ np.mean([line.way for line in crossing], axis=0),
+        meetings[chosen].mean(axis=1),
+    )
     covers = np.array([family[n].cover(points[n, [0, -1]])[0] for n in chosen])
     is_good = (spans >= _SPANNED * np.quantile(spans, 0.75)) & (covers >= _SHOWN * np.quantile(covers, 0.75))
     if is_good.sum() < 2:
@@ -99,21 +106,29 @@ def _rules(chosen: NDArray, family: list[Line], points: NDArray, meetings: NDArr
     chosen = chosen[sorted(kept, key=places.__getitem__)]
     # The lattice ends where the crossing rules do. Of the runs of rows between such ends, take the longest.
     bands = np.quantile([line.cover(points[chosen, n]) for n, line in enumerate(crossing)], 0.4, axis=0)
-    ends = np.flatnonzero(bands < _GOES_ON * np.quantile(bands, 0.75)) if len(bands) else []
-    return max(np.split(chosen, np.add(ends, 1).astype(int)), key=len)
+    if not len(bands):
+        return chosen
+    return max(np.split(chosen, np.flatnonzero(bands < _GOES_ON * np.quantile(bands, 0.75)) + 1), key=len)
 
 
 def _without_guides(lines: Families, *chosen: NDArray) -> list[NDArray]:
     tones = [np.array([family[n].darkness for n in each]) for family, each in zip(lines, chosen, strict=True)]
     are_firm = [each >= _GUIDE * np.quantile(each, 0.75) if len(each) else each > 0 for each in tones]
     is_one_way = sum(each.all() for each in are_firm) == 1
-    return [each[is_firm] if is_one_way and is_firm.sum() < 0.7 * len(each) else each for each, is_firm in zip(chosen, are_firm, strict=True)]
+    return [
+        each[is_firm] if is_one_way and is_firm.sum() < 0.7 * len(each) else each
+        for each, is_firm in zip(chosen, are_firm, strict=True)
+    ]
 
 
 def _completed(corners: NDArray, crossing: list[Line]) -> NDArray:
     """Add an outer row at either end if the crossing rules go on for one, as when the border is missing or cut off."""
     for end in (0, -1):
         step = (corners[0] - corners[1]).mean(axis=0)
-        reach = np.quantile([(line.points[end] - corners[0].mean(axis=0)) @ step for line in crossing], 0.2) / (step @ step)
-        corners = (np.concatenate([[corners[0] + min(reach, 1) * step], corners]) if _OPEN_CELL < reach < 2 else corners)[::-1]
+        reach = np.quantile([(line.points[end] - corners[0].mean(axis=0)) @ step for line in crossing], 0.2) / (
+            step @ step
+        )
+        corners = (
+            np.concatenate([[corners[0] + min(reach, 1) * step], corners]) if _OPEN_CELL < reach < 2 else corners
+        )[::-1]
     return corners

@@ -10,18 +10,21 @@ from wixkb.ink.imaging import above, histogram, morphed, numbered, pen_width, qu
 _PATCH, _BARE, _ABOVE_GRAIN = 7, 0.25, 1.4
 """A patch's side; the share of patches that are surely bare; and how far grain may exceed theirs."""
 _MOST_GRAIN = 70
-_FAINTEST = 10
+_FAINTEST, _ROOM = 10, 8
 _OUTLIERS = 12
 """So many of the darkest pixels may be noise."""
 _FIRM = 0.6
 """The share of strokes' edges that firm ink is darker than."""
 _PALE, _ALWAYS_INK = 0.42, 80
 """A stroke is somewhere this share of firm ink, or else this dark. Writing on the back is paler."""
+_ON_A_SCREEN = 45
+"""The same, where there is no paper for anything to show through."""
 _FADED = 0.75
 """The share of that to which it may fade."""
 _SHARPENING = (1.1, 2.3), (0, 3.5)
 """By the blur's standard deviation, in pixels."""
 _STEEP, _MOST_BLUR = 1.3, 5
+"""A soft stroke ends well up its slope, which is steepened by this factor."""
 _NEARLY_FIRM = 0.85
 
 
@@ -38,33 +41,45 @@ def firm_ink(dark: Pixels, grain: int) -> int:
     darkest = quantile(counts, 1 - min(_OUTLIERS * bool(grain), counts[grain + _FAINTEST :].sum() / 4) / dark.size)
     if darkest < _ABOVE_GRAIN * grain + _FAINTEST:
         return 0
+    palest = round(max(grain + _FAINTEST, min(_PALE * darkest, _ALWAYS_INK)))
+    dark = dark[_around(above(dark, palest))]
     peaks = morphed(dark, cv2.MORPH_DILATE, 5)
-    edges = cv2.compare(morphed(dark, cv2.MORPH_GRADIENT, 3), peaks // 3, cv2.CMP_GT)
-    votes = histogram(peaks, edges)
-    votes[: round(max(grain + _FAINTEST, min(_PALE * darkest, _ALWAYS_INK)))] = 0
+    is_edge = cv2.compare(morphed(dark, cv2.MORPH_GRADIENT, 3), cv2.convertScaleAbs(peaks, alpha=1 / 3), cv2.CMP_GT)
+    votes = histogram(peaks, is_edge & above(peaks, palest))
     return quantile(votes, _FIRM) or darkest
+
+
+def _around(mask: Pixels) -> tuple[slice, slice]:
+    x, y, width, height = cv2.boundingRect(mask)
+    return np.s_[max(y - _ROOM, 0) : y + height + _ROOM, max(x - _ROOM, 0) : x + width + _ROOM]
 
 
 def at_full_contrast(dark: Pixels, grain: int, firm: int, ruling: float, *, is_soft: bool) -> Pixels:
     """Bring strokes to 255, the paler ones too, and drop whatever is not a stroke, its soft edge or a tint."""
-    palest = min(max(min(_PALE * firm, _ALWAYS_INK), _ABOVE_GRAIN * grain, grain + _FAINTEST), _NEARLY_FIRM * firm)
+    palest = min(
+        max(
+            min(_PALE * firm, _ALWAYS_INK if is_soft or grain or ruling else _ON_A_SCREEN),
+            _ABOVE_GRAIN * grain,
+            grain + _FAINTEST,
+        ),
+        _NEARLY_FIRM * firm,
+    )
     surely = max(palest, min(_ABOVE_GRAIN * ruling, _NEARLY_FIRM * firm))
-    x, y, width, height = cv2.boundingRect(above(dark, palest))
-    area = np.s_[max(y - 8, 0) : y + height + 8, max(x - 8, 0) : x + width + 8]
+    area = _around(above(dark, palest))
     marks, dark = np.zeros_like(dark), dark[area]
     if tones := tones_in(dark, grain, firm):
-        dark = dark & ~tones.shade
+        dark = cv2.subtract(dark, tones.shade)
     pen = pen_width(above(dark, max(firm / 2, palest)))
     sharp = _sharpened(dark, firm) if is_soft else dark
     floor = min(_FADED * max(palest, (palest + surely) / 2) * 255 / STROKE_LEVEL, firm)
     nearby = morphed(dark, cv2.MORPH_DILATE, min(round(2 * pen) + 3, 15)).clip(round(floor), firm)
-    strokes = cv2.divide(sharp, nearby, scale=255)
+    strokes: Pixels = cv2.divide(sharp, nearby, scale=255)
     if is_soft:
         strokes = cv2.addWeighted(strokes, _STEEP, strokes, 0, 255 * (1 - _STEEP))
     count, pieces = numbered(above(strokes, STROKE_LEVEL))
     is_firm = np.zeros(count, np.uint8)
     is_firm[pieces[dark > surely]], is_firm[0] = 255, 0
-    strokes &= morphed(is_firm.take(pieces), cv2.MORPH_DILATE, 3)
+    strokes &= morphed(is_firm[pieces], cv2.MORPH_DILATE, 3)
     marks[area] = cv2.copyTo(cv2.convertScaleAbs(dark, alpha=255 / firm), tones.tints, strokes) if tones else strokes
     return marks
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.ink.drawing import Pixels
-from wixkb.ink.imaging import above, morphed, reduced
+from wixkb.ink.imaging import morphed, reduced
 from wixkb.support.jit import jit
 
 _SEARCH_SIDE = 1000
@@ -94,7 +94,11 @@ def _courses(dark: Pixels, faintest: float, step: int, shortest: float) -> list[
     smooth = cv2.GaussianBlur(ridges, (1, 3), 0)
     is_crest = (ridges > faintest) & (smooth >= morphed(smooth, cv2.MORPH_DILATE, 5, 1))
     is_hidden = blurred - ridges > 2 * faintest
-    gains = np.where(is_crest, 1, np.where(is_hidden | (morphed(is_crest.view(np.uint8), cv2.MORPH_DILATE, 3, 1) > 0), -0.1, -_GAP_COST))
+    gains = np.where(
+        is_crest,
+        1,
+        np.where(is_hidden | (morphed(is_crest.view(np.uint8), cv2.MORPH_DILATE, 3, 1) > 0), -0.1, -_GAP_COST),
+    )
     courses = []
     for rows in _paths(np.ascontiguousarray(gains.T, np.float32), shortest / 2):
         (columns,) = np.nonzero(rows >= 0)

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from wixkb.ink.cleaning.fast_path import THUMBNAIL_SIDE
-from wixkb.ink.cleaning.lattices import Lattice, lattices
+from wixkb.ink.cleaning.lattices import lattices
 from wixkb.ink.cleaning.levels import at_full_contrast, firm_ink, grain_of
 from wixkb.ink.cleaning.lines import Families, long_lines
 from wixkb.ink.cleaning.paper import darkness, distance_from, even_paper, grey_of
@@ -16,14 +16,14 @@ from wixkb.ink.cleaning.perspective import View, covering, square_on, warped
 from wixkb.ink.cleaning.ruling import ruling_among, uncovered
 from wixkb.ink.cleaning.surface import on_surface
 from wixkb.ink.drawing import Pixels
-from wixkb.ink.imaging import is_digital, reduced
+from wixkb.ink.imaging import is_digital
 
 _MOST_SIDE = 3600
 _MOST_IN_A_MASK = 16
 _RIM = 0.03
 _FINE_GRAIN, _COARSE_GRAIN, _CLEAR_OF_GRAIN = 6, 40, 8
 _SQUARED, _ASKEW = 6, np.radians(7)
-"""Paper with so many lines each way is straightened if one of its outer lines leans by more than this."""
+"""Paper with so many lines each way is straightened if a tenth of them lean by more than this."""
 
 
 class Marks(NamedTuple):
@@ -86,16 +86,17 @@ class Sheet:
         rim = round(_RIM * min(marks.shape)) + 1
         if tones and not marks[rim:-rim, rim:-rim].any():  # Lines that only graze the page are hard to follow.
             return None
-        squares = lattices(self.ruling, max(marks.shape)) if min(map(len, self.ruling)) >= _SQUARED else []
+        leans = [np.arcsin(np.abs(line.way).min()) for family in self.ruling for line in family]
+        is_askew = min(map(len, self.ruling)) >= _SQUARED and np.quantile(leans, 0.9) > _ASKEW
+        squares = lattices(self.ruling, max(marks.shape)) if is_askew else []
         if not squares or min(squares[0].corners.shape[:2]) < _SQUARED:
             return Marks(marks, self.view)
-        outline = squares[0].outline
-        sides = np.abs(outline - np.roll(outline, 1, axis=0))
-        if np.arctan2(sides.min(axis=1), sides.max(axis=1)).max() < _ASKEW:
-            return Marks(marks, self.view)
-        view, size = covering(square_on(outline, marks.shape)[0], cv2.boundingRect(marks))
+        view, size = covering(square_on(squares[0].outline, marks.shape)[0], cv2.boundingRect(marks))
         return Marks(warped(marks, view, size, cv2.BORDER_CONSTANT), self.view @ view)
 
     def at_full_contrast(self, dark: Pixels, ruling: float = 0) -> Pixels | None:
-        firm, is_sharp = firm_ink(dark, self.grain), self.is_even and (self.pixels.min() == 0 or self.pixels.max() == 255 or is_digital(self.pixels))
+        firm, is_sharp = (
+            firm_ink(dark, self.grain),
+            self.is_even and (self.pixels.min() == 0 or self.pixels.max() == 255 or is_digital(self.pixels)),
+        )
         return at_full_contrast(dark, self.grain, firm, ruling, is_soft=not is_sharp) if firm else None

@@ -7,9 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.ink.cleaning.fast_path import THUMBNAIL_SIDE
-from wixkb.ink.cleaning.polarity import is_ink_dark, is_paper_light
+from wixkb.ink.cleaning.polarity import is_ink_dark, odds_of_light_paper
 from wixkb.ink.drawing import Pixels
-from wixkb.ink.imaging import above, as_scalar, border, channel_max, channel_mean, morphed, numbered, reduced, resized, sampled
+from wixkb.ink.imaging import (
+    as_scalar,
+    border,
+    channel_max,
+    channel_mean,
+    morphed,
+    numbered,
+    reduced,
+    resized,
+    sampled,
+)
 
 _GLANCE_SIDE = 400
 _SAME_TONE = 2
@@ -23,7 +33,8 @@ _CLOSED_OVER = 0.8
 _REACHES = (7, 11, 17, 25, 37, 55, 81)
 _LEAST_FILL, _SHARP = 0.15, 0.45
 """A filled shape is this dark, and takes this much of the step from paper to ink at once. A shadow is softer."""
-_DIMMEST = 24
+_DIMMEST, _OFF_THE_PAGE = 24, 0.3
+"""The least light that is divided by; and the share of the brightest paper below which a page has ended."""
 
 
 def even_paper(pixels: Pixels) -> NDArray | None:
@@ -37,10 +48,16 @@ def even_paper(pixels: Pixels) -> NDArray | None:
         return None
     if high - low > _SAME_TONE and (is_clipped or min(tone - low, high - tone) <= (high - low) / 8):
         is_light = grey > (low + high) / 2
-        tone = int(np.bincount(grey[is_light == is_paper_light(is_light)]).argmax())
+        is_paper = is_light == (odds_of_light_paper(is_light) > 0)
+        tone = int(np.bincount(rim[border(is_paper)] if border(is_paper).mean() > 0.5 else grey[is_paper]).argmax())
     paper = np.median(sample[grey == tone], axis=0)
     is_toned = morphed(distance_from(sample, paper), cv2.MORPH_ERODE, 5) > _SAME_TONE
-    return paper if (is_clipped and max(grey.shape) <= THUMBNAIL_SIDE) or (is_toned & (morphed(grey, cv2.MORPH_GRADIENT, 3) > 0)).mean() < _MOST_TONED else None
+    return (
+        paper
+        if (is_clipped and max(grey.shape) <= THUMBNAIL_SIDE)
+        or (is_toned & (morphed(grey, cv2.MORPH_GRADIENT, 3) > 0)).mean() < _MOST_TONED
+        else None
+    )
 
 
 def distance_from(pixels: Pixels, paper: NDArray) -> Pixels:
@@ -64,12 +81,16 @@ def darkness(grey: Pixels, broadest: float | None = None) -> Pixels:
     if broadest is None:
         small = cv2.GaussianBlur(reduced(grey, _GLANCE_SIDE), (3, 3), 0)
         reach = _reach(small)
-        padded = cv2.copyMakeBorder(small, *[reach] * 4, cv2.BORDER_REPLICATE)  # So a shadow at the edge stays broad.
+        padded = cv2.copyMakeBorder(
+            small, reach, reach, reach, reach, cv2.BORDER_REPLICATE
+        )  # So a shadow at the edge stays broad.
         ground = morphed(padded, cv2.MORPH_CLOSE, reach)[reach:-reach, reach:-reach]
         paper = _over_fills(ground, morphed(small, cv2.MORPH_CLOSE, reach))
     else:
         step = max(round(broadest / 7), 1)
-        paper = morphed(np.ascontiguousarray(morphed(grey, cv2.MORPH_DILATE, step)[::step, ::step]), cv2.MORPH_CLOSE, 7)
+        lightest, lit = morphed(grey, cv2.MORPH_DILATE, step)[::step, ::step], cv2.blur(grey[::step, ::step], (15, 15))
+        is_off = morphed((lit < _OFF_THE_PAGE * np.quantile(lit, 0.9)).view(np.uint8), cv2.MORPH_DILATE, 3)
+        paper = morphed(np.ascontiguousarray(lightest), cv2.MORPH_CLOSE, 7) * (1 - is_off)
     paper = resized(morphed(paper, cv2.MORPH_ERODE, 3), grey.shape)  # Beside a sharp shadow, err towards the shadow.
     return cv2.divide(cv2.subtract(paper, grey), cv2.max(paper, _DIMMEST), scale=255)
 

@@ -1,10 +1,12 @@
 """Seeing a rectangle square on."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from wixkb.ink.drawing import Box, Pixels
+from wixkb.ink.drawing import Pixels
 
 View = NDArray[np.float64]
 """A homography from some pixels to those that they were made from."""
@@ -23,17 +25,20 @@ def square_on(corners: NDArray[np.float32], shape: tuple[int, ...]) -> tuple[Vie
     sides = np.roll(corners, -1, axis=0) - corners
     ways = sides - np.roll(sides, 2, axis=0)
     corners = np.roll(corners, -int((ways[:, 0] / np.linalg.norm(ways, axis=1)).argmax()), axis=0)  # Top side first.
-    view, focal = cv2.getPerspectiveTransform(SQUARE, corners), _FOCAL_LENGTH * np.hypot(*shape[:2])
+    view, focal = cv2.getPerspectiveTransform(SQUARE, corners), _FOCAL_LENGTH * np.hypot(shape[0], shape[1])
     camera = np.array([(focal, 0, shape[1] / 2), (0, focal, shape[0] / 2), (0, 0, 1)])
     lengths = np.linalg.norm(np.linalg.solve(camera, view[:, :2]), axis=0)
     width, height = np.rint(lengths * np.sqrt(cv2.contourArea(corners) / lengths.prod())).clip(1).astype(int).tolist()
     return view @ np.diag([1 / width, 1 / height, 1]), (width, height)
 
 
-def covering(view: View, box: Box) -> tuple[View, tuple[int, int]]:
+def covering(view: View, box: Sequence[int]) -> tuple[View, tuple[int, int]]:
     """Return the view shifted, and a size, so as to take in a box of the pixels that it looks at."""
     extent = seen_through(np.linalg.inv(view), SQUARE * box[2:] + box[:2])
-    (left, top), (width, height) = extent.min(axis=0) - 2, np.minimum(np.ptp(extent, axis=0) + 4, _MOST_ENLARGED * max(box[2:]) + 4)
+    (left, top), (width, height) = (
+        extent.min(axis=0) - 2,
+        np.minimum(np.ptp(extent, axis=0) + 4, _MOST_ENLARGED * max(box[2:]) + 4),
+    )
     return view @ np.array([(1, 0, left), (0, 1, top), (0, 0, 1)]), (round(width), round(height))
 
 
@@ -41,7 +46,7 @@ def warped(pixels: Pixels, view: View, size: tuple[int, int], edge: int = cv2.BO
     return cv2.warpPerspective(pixels, view, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=edge)
 
 
-def seen_through(view: View, points: NDArray) -> NDArray[np.float64]:
+def seen_through(view: NDArray, points: NDArray) -> NDArray[np.float64]:
     """Map points, whose last axis is x and y."""
     mapped = points @ view[:, :2].T + view[:, 2]
     return np.asarray(mapped[..., :2] / mapped[..., 2:])

@@ -60,6 +60,12 @@ def is_photograph(sheet: Sheet, pieces: int) -> bool:
         brightness=float(np.median(grey[is_bare])) / 255,
         symmetry=np.log(min(lighter, darker) / max(lighter, darker)),
         hues=np.log((colours / colours.mean(axis=1, keepdims=True)).std(axis=0).max() + 0.01),
-        blur=-np.log(np.quantile(morphed(dark, cv2.MORPH_GRADIENT, 3)[morphed(ink, cv2.MORPH_GRADIENT, 3) >= ink.max() - ink.min()], 0.7) / firm + 0.05),
+        blur=-np.log(
+            np.quantile(
+                morphed(dark, cv2.MORPH_GRADIENT, 3)[morphed(ink, cv2.MORPH_GRADIENT, 3) >= ink.max() - ink.min()], 0.7
+            )
+            / firm
+            + 0.05
+        ),
     )
     return bool(np.dot(_WEIGHTS, signs) + _BIAS > 0)

@@ -58,8 +58,8 @@ def uncovered(weight: Pixels, lines: Families, pen: float = 255) -> Pixels:
             course = (line.points * 2**_SUBPIXEL_BITS).astype(np.int32)
             tone = min(_VARIATION * line.darkness + _SLACK, max((line.darkness + pen) / 2, 1.2 * line.darkness), 255)
             cv2.polylines(tones, [course], False, tone, round(line.width) + 1, shift=_SUBPIXEL_BITS)
-    clear = weight & cv2.compare(weight, cv2.add(*printed), cv2.CMP_GT)
+    clear = weight & cv2.compare(weight, cv2.add(printed[0], printed[1]), cv2.CMP_GT)
     gap = round(np.median([line.width for family in lines for line in family])) + 4
     for tones, crossing in zip(printed, ((gap, 1), (1, gap)), strict=True):
         clear = cv2.copyTo(morphed(clear, cv2.MORPH_CLOSE, *crossing), tones, clear)
-    return cv2.compare(clear, weight // 2, cv2.CMP_GE)
+    return cv2.compare(cv2.add(clear, clear), weight, cv2.CMP_GE)

@@ -4,6 +4,8 @@ import cv2
 import numpy as np
 
 from wixkb.ink.drawing import LONGEST_SIDE, MARGIN, STROKE_LEVEL, Box, Ink, Pixels
+from wixkb.ink.imaging import above, pen_width
+from wixkb.ink.measures import with_measures
 
 _SQUARE_3, _SQUARE_5 = np.ones((3, 3), np.uint8), np.ones((5, 5), np.uint8)
 
@@ -13,9 +15,11 @@ def cropped_ink(marks: Pixels) -> tuple[Ink, Box]:
     x, y, width, height = cv2.boundingRect(cv2.threshold(marks, 24, 255, cv2.THRESH_BINARY)[1])
     ink = marks[y : y + height, x : x + width]
     scale = (LONGEST_SIDE - 2 * MARGIN) / max(width, height)
-    if scale < 1:
-        ink = _shrunk(ink, max(2, round(width * scale)), max(2, round(height * scale)))
-    return np.pad(ink, MARGIN), (x, y, width, height)
+    if scale >= 1:
+        return np.pad(ink, MARGIN), (x, y, width, height)
+    shrunk, size = _shrunk(ink, max(2, round(width * scale)), max(2, round(height * scale))), np.hypot(width, height)
+    measures = {"size": size, "weight": pen_width(above(ink, STROKE_LEVEL)) / size}
+    return with_measures(np.pad(shrunk, MARGIN), measures), (x, y, width, height)
 
 
 def _shrunk(ink: Pixels, width: int, height: int) -> Pixels:

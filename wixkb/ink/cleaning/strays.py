@@ -1,12 +1,9 @@
 """Pieces of ink that belong to the paper and not to a drawing: speckle, and whatever lines the page's edge."""
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.ink.cleaning.pieces import Choice, Pieces, gaps, sizes_of
-from wixkb.ink.drawing import STROKE_LEVEL
-from wixkb.ink.imaging import above, morphed, pen_width, reduced
 
 _MANY = 8
 _SMALL, _NEAR = 0.12, 0.1
@@ -60,7 +57,12 @@ def _edging(pieces: Pieces, chosen: Choice) -> NDArray[np.bool_]:
     """Say which pieces run all along a side and never far from the edge, while the opposite side is bare."""
     numbers, inset = pieces.numbers, round(_BAND / 2 * min(pieces.numbers.shape)) + 1
     is_edging = np.zeros(len(chosen), bool)
-    for side, opposite in ((numbers[0], numbers[-1]), (numbers[:, 0], numbers[:, -1]), (numbers[-1], numbers[0]), (numbers[:, -1], numbers[:, 0])):
+    for side, opposite in (
+        (numbers[0], numbers[-1]),
+        (numbers[:, 0], numbers[:, -1]),
+        (numbers[-1], numbers[0]),
+        (numbers[:, -1], numbers[:, 0]),
+    ):
         number = np.bincount(side).argmax()
         if number and not opposite[inset:-inset].any() and not (numbers[inset:-inset, inset:-inset] == number).any():
             is_edging |= chosen + 1 == number
@@ -86,7 +88,9 @@ def without_dust(pieces: Pieces, chosen: Choice) -> Choice:
     pen = pieces.pen_width(chosen[is_kept])
     while True:
         bounds = pieces.bounds(chosen[is_kept])
-        reach = np.where(areas < 0.15 * pen**2, 0.02, 0.9 if areas[is_kept].sum() < 2.5 * pen * sizes_of(bounds) else 0.3)
+        reach = np.where(
+            areas < 0.15 * pen**2, 0.02, 0.9 if areas[is_kept].sum() < 2.5 * pen * sizes_of(bounds) else 0.3
+        )
         if not (joining := ~is_kept & (gaps(boxes, bounds) <= reach * sizes_of(bounds))).any():
             return chosen[is_kept]
         is_kept |= joining

@@ -18,7 +18,7 @@ _LEAST_SHARE, _MOST_SHARE, _LARGE_SHARE = 0.06, 0.95, 0.35
 _STEPS = (0.25, 0.12, 0.05)
 """The changes of colour, as shares of the brightness, that are tried for the surface's edge."""
 _SHADOWS, _SAME_HUE = (0.3, 0.45, 0.6), 1.15
-"""The shares of the light that a shadow may leave, and the ratio by which it may change one channel more than another."""
+"""The shares of the light that a shadow may leave, and how much more it may dim one channel than another."""
 _NOISE = 12
 """Added before one brightness is divided by another, so that noise in the dark does not count as a change."""
 _CORNER, _CONVEX, _MOST_OF_THE_EDGE = 0.012, 0.95, 0.7
@@ -34,11 +34,16 @@ def on_surface(pixels: Pixels) -> tuple[Pixels, View]:
     outline += 2 * _INSET * (outline.mean(axis=0) - outline)
     x, y, width, height = cv2.boundingRect(outline)
     is_in_view = min(x, y, pixels.shape[1] - x - width, len(pixels) - y - height) > 2 * _INSET * max(width, height)
-    if len(outline) == 4 and is_in_view and cv2.contourArea(outline) < _UPRIGHT * width * height and not is_digital(pixels):
+    if (
+        len(outline) == 4
+        and is_in_view
+        and cv2.contourArea(outline) < _UPRIGHT * width * height
+        and not is_digital(pixels)
+    ):
         view, size = square_on(outline, pixels.shape)
         return warped(pixels, view, size), view
     pixels = pixels[y : y + height, x : x + width].copy()
-    off = 255 - cv2.fillConvexPoly(np.zeros((height, width), np.uint8), np.int32(outline - (x, y)), 255)
+    off = 255 - cv2.fillConvexPoly(np.zeros((height, width), np.uint8), (outline - (x, y)).astype(np.int32), 255)
     small = cv2.medianBlur(reduced(pixels, _SIDE // 2), 3)
     painted = cv2.inpaint(small, morphed(resized(off, small.shape), cv2.MORPH_DILATE, 3), 2, cv2.INPAINT_TELEA)
     return cv2.copyTo(resized(painted, pixels.shape), off, pixels), np.array([(1.0, 0, x), (0, 1, y), (0, 0, 1)])
@@ -64,7 +69,10 @@ def surface_in(pixels: Pixels) -> NDArray[np.float32] | None:
         if not (len(corners) >= 4 >= in_view and cv2.contourArea(outline) > _CONVEX * cv2.contourArea(hull)):
             continue
         inside = cv2.fillConvexPoly(np.zeros_like(steps), hull, 255)
-        is_central, is_cut = inside.mean() > 255 * _LARGE_SHARE and inside[size[1] // 2, size[0] // 2], border(inside).any()
+        is_central, is_cut = (
+            inside.mean() > 255 * _LARGE_SHARE and inside[size[1] // 2, size[0] // 2],
+            border(inside).any(),
+        )
         if is_screen:
             is_plausible = is_central and cv2.countNonZero(inside) > _UPRIGHT * np.prod(cv2.boundingRect(hull)[2:])
         else:  # A shadow's edge is softer than a page's.
@@ -96,17 +104,24 @@ def _coloured_like_the_middle(ground: Pixels) -> Iterator[Pixels]:
 def _was_drawn_on(detail: Pixels, ground: Pixels, inside: Pixels, is_screen: bool) -> bool:
     """A filled shape has no marks within, a drawn box has the same paper around it, and a shadow has marks in it."""
     inner, outer, core = (
-        resized(morphed(side, cv2.MORPH_ERODE, inset), detail.shape) > 128 for side, inset in ((inside, 7), (255 - inside, 7), (inside, 17))
+        resized(morphed(side, cv2.MORPH_ERODE, inset), detail.shape) > 128
+        for side, inset in ((inside, 7), (255 - inside, 7), (inside, 17))
     )
     edges = _steps(detail)
-    if not outer.any() or (strongest := cv2.medianBlur(edges, 3)[core].max(initial=0)) <= _NOISE + 3 * np.median(edges[inner]):
+    if not outer.any() or (strongest := cv2.medianBlur(edges, 3)[core].max(initial=0)) <= _NOISE + 3 * np.median(
+        edges[inner]
+    ):
         return False
     ratios, is_same = _across_the_edge(ground, inside)
     if is_same.mean() > 1 - _MOST_OF_THE_EDGE:
-        return not (is_screen or border(inside).any()) and inside.mean() > 255 * _LARGE_SHARE and _has_tray(ground, inside)
+        return (
+            not (is_screen or border(inside).any()) and inside.mean() > 255 * _LARGE_SHARE and _has_tray(ground, inside)
+        )
     marks, usual = above(edges, strongest / 2), np.median(ratios, axis=0)
     if is_screen:
-        return cv2.connectedComponents(marks * outer)[0] > _FEWEST_CONTROLS or (usual.mean() < 1 and _is_broad(detail, inside, inner))
+        return cv2.connectedComponents(marks * outer)[0] > _FEWEST_CONTROLS or (
+            usual.mean() < 1 and _is_broad(detail, inside, inner)
+        )
     if border(inside).any() and usual.min() > _SHADOWS[0] and usual.max() < _SAME_HUE * usual.min():
         return marks[outer | (inner & ~core)].sum() < _STRAY_MARKS * marks[inner].sum()
     return _is_broad(detail, inside, inner)
@@ -117,7 +132,8 @@ def _across_the_edge(ground: Pixels, inside: Pixels) -> tuple[NDArray, NDArray[n
     sides = [morphed(side, cv2.MORPH_ERODE, 5) for side in (inside, 255 - inside)]
     edge = _rim(inside) & (morphed(sides[1], cv2.MORPH_DILATE, _ACROSS_THE_EDGE) > 0)
     within, beyond = (
-        np.atleast_3d(morphed(cv2.bitwise_and(ground, ground, mask=side), cv2.MORPH_DILATE, _ACROSS_THE_EDGE))[edge] + np.float32(_NOISE)
+        np.atleast_3d(morphed(cv2.bitwise_and(ground, ground, mask=side), cv2.MORPH_DILATE, _ACROSS_THE_EDGE))[edge]
+        + np.float32(_NOISE)
         for side in sides
     )
     between = np.atleast_3d(morphed(ground, cv2.MORPH_ERODE, 9))[edge] + np.float32(_NOISE)
@@ -129,7 +145,9 @@ def _has_tray(ground: Pixels, inside: Pixels) -> bool:
     """A board may be the colour of its wall. Then it shows by its broad frame, which is heavier at the bottom."""
     left, top, width, height = cv2.boundingRect(inside)
     around = morphed(inside, cv2.MORPH_DILATE, _ACROSS_THE_EDGE) - inside
-    frame = (morphed(channel_mean(ground), cv2.MORPH_BLACKHAT, _ACROSS_THE_EDGE) & around)[:, left + width // 3 : left + 2 * width // 3]
+    frame = (morphed(channel_mean(ground), cv2.MORPH_BLACKHAT, _ACROSS_THE_EDGE) & around)[
+        :, left + width // 3 : left + 2 * width // 3
+    ]
     upper, lower = (np.median(half.sum(axis=0)) for half in np.split(frame, [top + height // 2]))
     return bool(lower > _TRAY * upper > _TRAY * 3 * _NOISE)
 
@@ -137,8 +155,13 @@ def _has_tray(ground: Pixels, inside: Pixels) -> bool:
 def _is_broad(detail: Pixels, inside: Pixels, inner: NDArray[np.bool_]) -> bool:
     """Whether the surround is much broader than the strokes within, and so is not one of them."""
     grey = channel_mean(detail)
-    marks = cv2.absdiff(grey, resized(cv2.medianBlur(reduced(grey, _SIDE), 2 * _ACROSS_THE_EDGE - 1), grey.shape)) * inner
-    if np.abs(detail[[0, 0, -1, -1], [0, -1, 0, -1]] - np.median(detail[inner], axis=0)).max() < _NOISE:
+    marks = (
+        cv2.absdiff(grey, resized(cv2.medianBlur(reduced(grey, _SIDE), 2 * _ACROSS_THE_EDGE - 1), grey.shape)) * inner
+    )
+    if (
+        np.abs(detail[[0, 0, -1, -1], [0, -1, 0, -1]] - np.median(detail[::4, ::4][inner[::4, ::4]], axis=0)).max()
+        < _NOISE
+    ):
         return False  # There is paper in the corners.
     breadth = cv2.distanceTransform(255 - inside, cv2.DIST_C, 3).max() / max(inside.shape)
     return bool(breadth > min(2 * pen_width(above(marks, marks.max() / 2)) / max(grey.shape), 0.1))

@@ -34,10 +34,15 @@ def tones_in(dark: Pixels, grain: int, firm: int) -> Tones | None:
     is_rim, is_by_pen = morphed(tones, cv2.MORPH_ERODE, 3) < tones, peaks > _PEN * firm
     is_free = is_rim & ~is_by_pen
     lengths, free = (np.bincount(areas[each], minlength=count) for each in (is_rim, is_free))
-    abruptness = morphed(steps, cv2.MORPH_DILATE, 3)[is_free] / np.maximum(morphed(small, cv2.MORPH_DILATE, 15)[is_free], 1)
+    abruptness = morphed(steps, cv2.MORPH_DILATE, 3)[is_free] / np.maximum(
+        morphed(small, cv2.MORPH_DILATE, 15)[is_free], 1
+    )
     of_pen = np.quantile(steps[at_pen], 0.7) / firm if (at_pen := is_by_pen & (small < _DARKEST * firm)).any() else 0
     is_tint = free < (1 - _OUTLINED) * lengths
     is_shade = ~is_tint & (np.bincount(areas[is_free], abruptness, count) < _SOFTER * of_pen * free)
     is_shade &= is_shade[border(areas)].any()  # A shadow comes from outside.
-    tints, shade = (resized(morphed(255 * each.view(np.uint8).take(areas), cv2.MORPH_DILATE, _BROAD), dark.shape) for each in (is_tint, is_shade))
+    tints, shade = (
+        resized(morphed(255 * each.view(np.uint8).take(areas), cv2.MORPH_DILATE, _BROAD), dark.shape)
+        for each in (is_tint, is_shade)
+    )
     return Tones(tints, shade & cv2.inRange(dark, 0, _DARKEST * firm))

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
+from wixkb.ink.array_shapes import as_strokes
 from wixkb.ink.drawing import Drawing, Strokes, Unreadable
 from wixkb.ink.page import Page
 from wixkb.ink.sources.formats import pictures_in
@@ -44,7 +45,7 @@ def to_drawings(pictures: Iterable[Picture]) -> list[Drawing]:
     for index, picture in enumerate(pictures):
         if (
             isinstance(picture, np.ndarray)
-            and (pending := PendingPicture(f"picture #{index + 1}", None, picture)).is_quick
+            and (pending := PendingPicture(f"picture #{index + 1}", None, as_strokes(picture) or picture)).is_quick
         ):
             drawings[index] = pending.drawings(split=False)[0]
         else:
@@ -73,8 +74,13 @@ def page_of(picture: Picture) -> Page:
     return _only_item(picture, "picture").page(split=True)
 
 
+def is_data_url(picture: object) -> bool:
+    return isinstance(picture, str) and picture.startswith("data:image/")
+
+
 def _pending(picture: Picture, source: str = "picture") -> Iterator[PendingPicture]:
     """Yield the one picture, or each page of a file that has several. `source` names what has no name."""
+    picture = picture.encode() if is_data_url(picture) else picture  # type: ignore[union-attr]
     if isinstance(picture, str | os.PathLike | bytes | bytearray):
         file = File.in_memory(source, picture) if isinstance(picture, bytes | bytearray) else File.on_disk(picture)
         for pending in pictures_in(file):
@@ -84,9 +90,7 @@ def _pending(picture: Picture, source: str = "picture") -> Iterator[PendingPictu
     elif isinstance(picture, Image.Image):
         yield PendingPicture(source, None, partial(loaded_page, picture))
     else:
-        yield PendingPicture(
-            source, None, picture if isinstance(picture, np.ndarray | Strokes) else _content(picture, source)
-        )
+        yield PendingPicture(source, None, picture if isinstance(picture, Strokes) else _content(picture, source))
 
 
 def _only_item(picture: Picture, source: str) -> PendingPicture:
@@ -103,11 +107,9 @@ def _drawing(picture: Picture, source: str) -> Drawing:
 
 def _content(picture: Any, source: str) -> np.ndarray | Strokes:
     """Tell a list of strokes from a list of rows of pixels, or from anything else that acts as an array."""
+    if strokes := as_strokes(picture):
+        return strokes
     try:
-        if isinstance(picture, list | tuple) and all(
-            np.shape(line)[1:] == (2,) or not np.size(line) for line in picture
-        ):
-            return Strokes(picture)
         if (array := np.asarray(picture)).ndim:
             return array
     except ValueError:

@@ -2,9 +2,10 @@
 
 import os
 import re
+import struct
 import zipfile
+import zlib
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -21,7 +22,7 @@ from wixkb.support.errors import WixkbError
 Found = PendingPicture | Unreadable | OtherFile
 
 _SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini", "@eadir", "__pycache__"}
-_UTF8_NAMES_FLAG = 0x800
+_UTF8_NAMES_FLAG, _UNICODE_PATH_FIELD = 0x800, 0x7075
 
 
 def natural_order(name: str) -> tuple[list[str | int], str]:
@@ -143,10 +144,20 @@ def is_system_name(name: str) -> bool:
 
 def _member_path(member: zipfile.ZipInfo) -> PurePosixPath:
     """Undo what archivers do to names: macOS writes UTF-8 without saying so, and Windows may write backslashes."""
-    name = member.filename
+    name, extra = member.orig_filename, member.extra
     if not member.flag_bits & _UTF8_NAMES_FLAG:
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
+        written = name.encode("cp437")
+        while len(extra) >= 4:  # Info-ZIP's field has a version, the checksum of the written name, and the true one.
+            kind, size = struct.unpack("<HH", extra[:4])
+            if kind == _UNICODE_PATH_FIELD and extra[5:9] == struct.pack("<L", zlib.crc32(written)):
+                written = extra[9 : 4 + size]
+            extra = extra[4 + size :]
+        try:
+            name = written.decode()
+        except UnicodeError:
+            raise WixkbError(
+                f"it has names that are not UTF-8, such as {written!r}. Unpack it, and give the folder."
+            ) from None
     return PurePosixPath(name.replace("\\", "/"))
 
 

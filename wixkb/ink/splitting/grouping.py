@@ -33,7 +33,9 @@ _IN_A_LINE, _BETWEEN_LINES = 1.3, 0.05
 
 def rows_of_groups(pieces: Pieces, chosen: Choice) -> list[list[Choice]]:
     """Return the pieces of each drawing among those chosen, row by row. Stray dots belong to none."""
-    if (inside := _within_frame(pieces, chosen)) is not None and _are_many(pieces, rows := rows_of_groups(pieces, inside)):
+    if (inside := _within_frame(pieces, chosen)) is not None and _are_many(
+        pieces, rows := rows_of_groups(pieces, inside)
+    ):
         return rows
     boxes = pieces.boxes[chosen].astype(np.float64)
     drawings = _united(boxes, numbers := _grouped(boxes))
@@ -47,7 +49,9 @@ def is_sheet(ink: Ink) -> bool:
     if cv2.connectedComponents(above(ink, STROKE_LEVEL))[0] <= _MANY:
         return False
     pieces = Pieces.of(ink)
-    return sizes_of(pieces.boxes).max() < _LIKE_SIZE * max(ink.shape) and _are_many(pieces, rows_of_groups(pieces, pieces.all))
+    return sizes_of(pieces.boxes).max() < _LIKE_SIZE * max(ink.shape) and _are_many(
+        pieces, rows_of_groups(pieces, pieces.all)
+    )
 
 
 def _are_many(pieces: Pieces, rows: list[list[Choice]]) -> bool:
@@ -57,7 +61,11 @@ def _are_many(pieces: Pieces, rows: list[list[Choice]]) -> bool:
     sizes = sizes_of(boxes)
     is_alike = sizes > _LIKE_SIZE * typical(sizes)
     is_dash = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) < _DOT * sizes
-    return bool(is_alike.sum() >= _MANY and is_dash[is_alike].mean() <= 0.5 and pieces.pen_width(np.concatenate(groups)) < _BOLDEST * typical(sizes))
+    return bool(
+        is_alike.sum() >= _MANY
+        and is_dash[is_alike].mean() <= 0.5
+        and pieces.pen_width(np.concatenate(groups)) < _BOLDEST * typical(sizes)
+    )
 
 
 def _within_frame(pieces: Pieces, chosen: Choice) -> Choice | None:
@@ -69,7 +77,7 @@ def _within_frame(pieces: Pieces, chosen: Choice) -> Choice | None:
     hull = cv2.convexHull(cv2.findNonZero(frame))
     corners = cv2.approxPolyDP(hull, _PLAIN * sizes.max(), True)
     sides = cv2.polylines(np.zeros_like(frame), [corners], True, 255, round(2 * _PLAIN * sizes.max()) + 4)
-    return np.delete(chosen, sizes.argmax()) if len(corners) == 4 and not (frame & ~sides).any() else None
+    return np.delete(chosen, sizes.argmax()) if len(corners) == 4 and not cv2.subtract(frame, sides).any() else None
 
 
 def _grouped(boxes: Boxes) -> Numbers:
@@ -197,9 +205,15 @@ def _strains(boxes: Boxes, box: NDArray[np.float64], size: float, spacing: float
     smaller, larger = np.minimum(sizes_of(boxes), sizes_of(box)), np.maximum(sizes_of(boxes), sizes_of(box))
     share = np.maximum(np.interp(together / size, *_BY_SIZE_TOGETHER), np.interp(smaller / size, *_BY_SMALLER_SIZE))
     widest = share * np.clip(spacing / size, *_SPACINGS) * size
-    is_level = (boxes[:, 3] - boxes[:, 1] < _BAR * (boxes[:, 2] - boxes[:, 0])) & (box[3] - box[1] < _BAR * (box[2] - box[0]))
+    is_level = (boxes[:, 3] - boxes[:, 1] < _BAR * (boxes[:, 2] - boxes[:, 0])) & (
+        box[3] - box[1] < _BAR * (box[2] - box[0])
+    )
     # The bars of an equals sign may be further apart than the signs on a line.
-    widest = np.where(is_level & (together < (1 + _BAR) * smaller), np.maximum(widest, _OF_LARGER[1] * np.minimum(smaller, size)), widest)
+    widest = np.where(
+        is_level & (together < (1 + _BAR) * smaller),
+        np.maximum(widest, _OF_LARGER[1] * np.minimum(smaller, size)),
+        widest,
+    )
     is_dot = smaller < _DOT * larger
     widest = np.where(smaller < _DOT * size, np.maximum(widest, _OF_LARGER[0] * size), widest)
     breadth = np.where(sizes_of(boxes) < larger, (boxes[:, 2:] - boxes[:, :2]).min(axis=1), (box[2:] - box[:2]).min())
@@ -232,5 +246,3 @@ def _united(boxes: NDArray, numbers: Numbers) -> Boxes:
 
 def _overlaps(boxes: Boxes, box: NDArray[np.float64]) -> NDArray[np.float64]:
     return (np.minimum(boxes[:, 2:], box[2:]) - np.maximum(boxes[:, :2], box[:2])).clip(0).prod(axis=1)
-
-

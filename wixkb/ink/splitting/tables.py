@@ -1,14 +1,12 @@
 """A table is a lattice whose cells hold a drawing each. On squared paper, drawings run across the cells."""
 
-from typing import NamedTuple
-
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.ink.cleaning.lattices import Lattice
 from wixkb.ink.cleaning.marks import Marks, Sheet
-from wixkb.ink.cleaning.perspective import SQUARE, seen_through, warped
+from wixkb.ink.cleaning.perspective import SQUARE, warped
 from wixkb.ink.cleaning.pieces import Pieces
 from wixkb.ink.cleaning.ruling import uncovered
 from wixkb.ink.drawing import STROKE_LEVEL, Pixels
@@ -32,7 +30,7 @@ def rows_of(lattice: Lattice, sheet: Sheet) -> list[list[Marks]]:
     for number, cell in enumerate(cells, 1):
         cv2.fillConvexPoly(numbers, np.rint(cell).astype(np.int32), number)
     across, down = ([line._replace(darkness=255) for line in family] for family in lattice.rules)
-    is_inside = cv2.compare(numbers, 0, cv2.CMP_GT)
+    is_inside = (numbers > 0) * np.uint8(255)
     if (marks := sheet.at_full_contrast(sheet.dark & uncovered(sheet.weight, (across, down)) & is_inside)) is None:
         return []
     reach = round(2 * _BY_THE_RULE * np.sqrt(cv2.countNonZero(is_inside) / len(cells))) + 1
@@ -49,7 +47,7 @@ def rows_of(lattice: Lattice, sheet: Sheet) -> list[list[Marks]]:
     filled, order = np.flatnonzero(inks > _SPECK * typical(inks)), np.argsort(owners, kind="stable")
     places = np.split(np.column_stack([xs, ys])[order], np.searchsorted(owners[order], np.arange(len(inks)) + 1))[1:]
     rows: dict[int, list[Marks]] = {}
-    for number in filled if len(filled) >= _FEWEST_FILLED else ():
+    for number in filled.tolist() if len(filled) >= _FEWEST_FILLED else ():
         own, view = _square_on(marks, places[number], cells[number])
         rows.setdefault(number // columns, []).append(Marks(own, sheet.view @ view))
     return list(rows.values())

@@ -14,6 +14,7 @@ from wixkb.analogy.generalization import Generalization
 from wixkb.analogy.prolog.rules import StoredRules
 from wixkb.cases import Case
 from wixkb.cases.level import Level
+from wixkb.ink.measures import MEASURES, Measure, measure
 from wixkb.learning.calibration import probabilities
 from wixkb.learning.decisions import KernelRidge
 from wixkb.learning.example import Example, cases_at, inks_of
@@ -26,6 +27,7 @@ from wixkb.learning.twins import COMPARED, find_twins
 from wixkb.sketch.fragments.contours import LENGTH
 from wixkb.sketch.fragments.level import FragmentLevel
 from wixkb.sketch.fragments.variations import AS_DRAWN
+from wixkb.sketch.geometry.frames import is_frame
 from wixkb.sketch.geometry.texture import strip_texture
 from wixkb.support.threads import batched, on_all_cores
 
@@ -38,6 +40,12 @@ _INVERSE_TEMPERATURE = 3.0
 _FEWEST_TO_SCORE = 15
 _TWINS, _APART = 0.73, 0.25
 _ENOUGH_INTRICATE = 50
+_FEWEST_FRAMES, _MOSTLY_FRAMES = 3, 0.7
+"""So many labels, mostly frames, can differ only in small things: their corners, and the marks inside."""
+_FAR_APART, _BY_LABEL = np.log(1.5), 0.35
+"""How far two labels' measures are apart to part them; and the share of a measure's variance that labels explain."""
+_ONE_SHAPE, _SLACK = 0.9, 0.05
+"""The likeness of two drawings of one shape, and how far that of two labels of one shape may fall short of it."""
 _PLAINLY_VARIED = 0.12
 """How much more like another of its label a variation must make an example, to count as a witness for it."""
 _FEWEST_WITNESSES, _SHARE_OF_WITNESSES = 2, 0.1
@@ -52,6 +60,7 @@ class Trials:
         self._tested = has_peers if len(self._groups) > 1 else []
         self._cases = cache(self._encode)
         self._errors = cache(self._brier_scores)
+        self._likeness = cache(self._mutual_likeness)
         self._peers = cache(self._nearest_peers)
         self.closest_call = float("inf")
         """The fewest standard errors by which any verdict so far could have gone the other way."""
@@ -61,11 +70,16 @@ class Trials:
         settings, inks = replace(settings, fixed=replace(settings.fixed, rules=None)), inks_of(self._sample)
         contours = [FragmentLevel("upright").view(ink).contours for ink in inks]
         lengths = dict(zip(self._sample, (each.points[:, LENGTH].sum() for each in contours), strict=True))
-        if self._exceeds(np.sign(np.array([*lengths.values()]) - _INTRICATE), 0, 0):
+        are_frames = np.array([is_frame(ink) for ink in inks], float)
+        if self._exceeds(np.sign(np.array([*lengths.values()]) - _INTRICATE), 0, 0) or (
+            len(self._groups) >= _FEWEST_FRAMES and self._exceeds(are_frames, _MOSTLY_FRAMES, 0)
+        ):
             settings = settings.with_choices(detail="fine")
         if any(strip_texture(ink)[1] for ink in inks):
             settings = self._better(settings, settings.with_choices(keep_texture=True))
         settings = self._better(settings, settings.with_choices(pose="upright"))
+        for name in MEASURES if settings.fixed.measures is None else ():
+            settings = self._better_measured(settings, name)
         if not self._tested:
             return settings
         for choices in ({"mirror": True}, {"turn": True}, {"pose": "evened", "mirror": True, "turn": True}):
@@ -89,6 +103,37 @@ class Trials:
             return challenger if self._separates_twins(usual.recipe.matched, challenger.recipe.matched) else usual
         gains = self._errors(usual) - self._errors(challenger)
         return challenger if self._exceeds(gains if judges is None else gains[judges], worth, 1) else usual
+
+    def _better_measured(self, usual: Settings, name: Measure) -> Settings:
+        """Count a measure if it parts two labels of one shape, or else varies by label and lowers the errors."""
+        logs = [np.log([measure(ink, name) for ink in inks_of(group)]) for group in self._groups.values()]
+        challenger = usual.with_choices(measures=(*(usual.options.measures or ()), name))
+        middles, (lows, highs) = (
+            np.array([*map(np.median, logs)]),
+            np.transpose([np.quantile(each, (0.1, 0.9)) for each in logs]),
+        )
+        for first, second in np.argwhere((middles[:, None] > middles + _FAR_APART) & (lows[:, None] > highs)):
+            if self._have_one_shape(usual, first, second):
+                return challenger
+        within = np.concatenate([each - each.mean() for each in logs]).var()
+        if len(self._tested) < _FEWEST_TO_SCORE or within >= (1 - _BY_LABEL) * np.concatenate(logs).var():
+            return usual
+        return self._better(usual, challenger)
+
+    def _have_one_shape(self, settings: Settings, *labels: int) -> bool:
+        """Are two labels' first examples as like the other's as they are like their own?"""
+        likeness, sizes = (
+            self._likeness(settings.recipe.matched),
+            [len(group[:COMPARED]) for group in self._groups.values()],
+        )
+        first, second = (sum(sizes[:label]) + np.arange(sizes[label]) for label in labels)
+        within = [likeness[np.ix_(own, own)][~np.eye(len(own), dtype=bool)] for own in (first, second)]
+        usual = np.concatenate(within).mean() if min(map(len, within)) else _ONE_SHAPE
+        return bool(likeness[np.ix_(first, second)].mean() > max(usual - _SLACK, _TWINS))
+
+    def _mutual_likeness(self, level: Level) -> Floats:
+        firsts = [self._cases(level)[example] for group in self._groups.values() for example in group[:COMPARED]]
+        return np.asarray(varied_similarities(firsts, firsts, [AS_DRAWN], _DECISION, StoredRules().load())[0])
 
     def _better_varied(self, usual: Settings, challenger: Settings) -> Settings:
         """Mirror or turn only if some examples plainly are such versions of others, or else labels are large.

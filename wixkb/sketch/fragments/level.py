@@ -11,9 +11,11 @@ from wixkb.analogy.content_vectors import unit_content
 from wixkb.cases import AttributeScheme, Case, PackedAttributes
 from wixkb.cases.ontology import ontology
 from wixkb.ink import Ink
+from wixkb.ink.measures import Measure
 from wixkb.sketch.fragments.contours import HOLE_SIZE, LENGTH, NO_SIZE, Contours, X, Y, trace_contours
 from wixkb.sketch.fragments.descriptors import describe
 from wixkb.sketch.fragments.families import Detail, families
+from wixkb.sketch.fragments.measured import with_entries
 from wixkb.sketch.fragments.normalization import NormalizedInk, Pose, redraw
 from wixkb.sketch.geometry.lines import Element, Line
 from wixkb.sketch.geometry.texture import strip_texture
@@ -75,6 +77,8 @@ class FragmentLevel(SketchLevel):
     detail: Detail = "coarse"
     keep_texture: bool = False
     """Cut fragments from hatching and dots too, for labels that differ in nothing else."""
+    measures: tuple[Measure, ...] = ()
+    """What counts besides shape."""
 
     name = "fragments"
     version = 2
@@ -86,7 +90,7 @@ class FragmentLevel(SketchLevel):
 
     def view(self, content: Ink, name: str = "example") -> FragmentView:
         (span, width, thinning, chord, count), attributes = _RESOLUTIONS[self.detail], families(self.detail)
-        ink = content if self.keep_texture else strip_texture(content)[0]
+        ink = np.asarray(content if self.keep_texture else strip_texture(np.asarray(content))[0])
         normalized = redraw(ink, self.pose, span, width, thinning)
         contours = trace_contours(normalized.pixels, width, chord, count)
         bits, content_vector = describe(contours, attributes)
@@ -99,7 +103,7 @@ class FragmentLevel(SketchLevel):
             offsets,
             contours.links,
             PackedAttributes(attributes.scheme, bits),
-            unit_content(content_vector),
+            unit_content(with_entries(content_vector, content, self.measures) if self.measures else content_vector),
         )
         return FragmentView(case, self.pose, normalized, contours, span)
 

@@ -51,7 +51,7 @@ class Variation(NamedTuple):
             case,
             arguments=case.arguments.reshape(-1, 2)[:, :: -1 if self.mirrored else 1].flatten(),
             attributes=PackedAttributes.pack(case.attributes.scheme, table),
-            content_vector=case.content_vector[_content_sources(self)],
+            content_vector=case.content_vector[_content_sources(self, len(case.content_vector))],
         )
 
 
@@ -83,9 +83,10 @@ def _attribute_sources(variation: Variation, detail: Detail) -> NDArray[np.int64
 
 
 @cache
-def _content_sources(variation: Variation) -> NDArray[np.int64]:
+def _content_sources(variation: Variation, length: int) -> NDArray[np.int64]:
     layers = [_grid_sources(variation, CONTENT_SIDE, layer) for layer in range(len(LAYERS))]
-    return np.concatenate([number * len(layer) + layer for number, layer in enumerate(layers)])
+    moved = np.concatenate([number * len(layer) + layer for number, layer in enumerate(layers)])
+    return np.concatenate([moved, np.arange(len(moved), length)])  # Measures stay as they are.
 
 
 def _grid_sources(variation: Variation, side: int, layer: int) -> NDArray[np.int64]:

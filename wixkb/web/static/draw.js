@@ -71,10 +71,11 @@ function showAnswer(answer) {
   });
   const [verdict, note] = {
     photograph: ["Not sure: that is no drawing", "It looks like a photograph of things. Show it lines on paper."],
+    page: ["Not sure: that is a whole page", "Show it one drawing, or read the page under Diagrams."],
     stranger: [`Not sure. Nearest is “${answer.label}”`, "It is probably none of the labels. Teach it what this is."],
     "close call": [`Not sure. Perhaps “${answer.label}”`, "No one label stands out. Teach it what this is."],
   }[answer.doubt] ?? [`Looks like “${answer.label}”`, "If that is wrong, teach it the right label."];
-  showVerdict(verdict, note, answer.doubt === "photograph" ? [] : rows);
+  showVerdict(verdict, note, ["photograph", "page"].includes(answer.doubt) ? [] : rows);
 }
 
 function ask(label, against) {

@@ -7,6 +7,7 @@ const KEYS = "Arrow keys move the pen; Space lowers and lifts it.";
 
 export class Pad {
   #strokes = [];
+  #isSized = false;
   #file = null;
   #pointer = null;
   #nib = [WIDTH / 2, HEIGHT / 2];
@@ -70,8 +71,12 @@ export class Pad {
     this.picture = { strokes: this.#strokes.slice(0, -1) };
   }
 
-  /** Outline and caption some `[box, caption]` pairs, in the picture's own coordinates. */
-  mark(captions) {
+  /** Outline and caption some `[box, caption]` pairs, in a picture of this size. */
+  mark(captions, size) {
+    if (this.#file && size) {
+      this.#sheet.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
+      this.#isSized = true;
+    }
     const { width, height } = this.#sheet.viewBox.baseVal;
     const unit = Math.max(width / WIDTH, height / HEIGHT), margin = 5 * unit;
     fill(this.#boxes, this.#hint.textContent ? [] : captions.map(([[x, y, w, h], caption]) => [
@@ -81,6 +86,7 @@ export class Pad {
   }
 
   #render() {
+    this.#isSized = false;
     this.#sheet.setAttribute("viewBox", `0 0 ${WIDTH} ${HEIGHT}`);
     fill(this.#ink, this.#strokes.map((points) => svg("polyline", { points: [points[0], ...points].join(" ") })));
     fill(this.#boxes);
@@ -96,8 +102,8 @@ export class Pad {
     image.onload = () => {
       if (file !== this.#file) return URL.revokeObjectURL(href);
       const { naturalWidth: width, naturalHeight: height } = image;
-      this.#sheet.setAttribute("viewBox", `0 0 ${width} ${height}`);
-      fill(this.#ink, svg("image", { href, width, height, load: () => URL.revokeObjectURL(href) }));
+      if (!this.#isSized) this.#sheet.setAttribute("viewBox", `0 0 ${width} ${height}`);
+      fill(this.#ink, svg("image", { href, width: "100%", height: "100%", load: () => URL.revokeObjectURL(href) }));
       fill(this.#hint);
     };
     image.src = href;

@@ -21,7 +21,7 @@ const ask = coalesced(async () => {
   if (!isAsked) return;
   if (found instanceof Error) return fill(result, problem(found));
   fill(result, verdict(found));
-  pad.mark((found.objects ?? []).map(({ box, label, unsure }) => [box, unsure ? `${label}?` : String(label)]));
+  pad.mark((found.objects ?? []).map(({ box, label, unsure }) => [box, unsure ? `${label}?` : String(label)]), found.size);
   if (!graph.hidden) {
     fill(graph, sceneGraph(found, graph.clientWidth - 2 * parseFloat(getComputedStyle(graph).paddingLeft)),
       el("figcaption", { class: "muted" }, "The more a word belongs to one scene, the thicker its line."));

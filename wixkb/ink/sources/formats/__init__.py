@@ -49,7 +49,7 @@ def _reader(head: bytes) -> _Reader:
         return arrays.npy_pictures
     if re.match(rb"\0\0[\x08\x09\x0b-\x0e][\x01-\x04]", head):
         return arrays.idx_pictures
-    if text.startswith(b"%PDF"):
+    if b"%PDF-" in head and not raster.has_signature(head):
         from wixkb.ink.sources.formats.pdf import pdf_pictures
 
         return pdf_pictures

@@ -4,6 +4,7 @@ import math
 import re
 import struct
 from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import PurePath
 from tokenize import TokenError
 from typing import IO
@@ -11,10 +12,13 @@ from typing import IO
 import numpy as np
 
 from wixkb.ink import limits
+from wixkb.ink.array_shapes import ROWS_LOOKED_AT, as_strokes, is_stack
 from wixkb.ink.sources.formats.file import READING_ERRORS, File, unreadable
 from wixkb.ink.sources.pending import PendingPicture, as_label
 from wixkb.support.errors import WixkbError
 
+_FEW = 5
+"""Pictures that are more than the channels of one."""
 _IDX_TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 
 
@@ -46,26 +50,22 @@ def npy_pictures(file: File) -> Iterator[PendingPicture]:
             raise ValueError("its header cannot be read") from error
         if dtype.kind not in "buif" or not shape:
             raise WixkbError(f"it holds {dtype} of shape {shape}, not pictures. Save an array of pixels.")
-        is_stack = holds_several_pictures(shape)
-        if is_stack and not is_column_major:
-            pictures = _rows(stream, dtype, shape)
+        if is_column_major or len(shape) < 2:
+            whole = next(_rows(stream, dtype, (1, math.prod(shape))))
+            rows = iter(whole.reshape(shape, order="F" if is_column_major else "C"))
         else:
-            whole = next(_rows(stream, dtype, (1, math.prod(shape)))).reshape(
-                shape, order="F" if is_column_major else "C"
-            )
-            if not is_stack:
-                yield PendingPicture(file.name, file.label, whole)
-                return
-            pictures = iter(whole)
+            rows = _rows(stream, dtype, shape)
+        row_bytes = math.prod(shape[1:]) * dtype.itemsize
+        first = list(islice(rows, ROWS_LOOKED_AT if len(shape) < 3 else _FEW))
+        pictures = chain(first, rows)
+        if not is_stack(np.array(first)):
+            limits.require_bytes(shape[0] * row_bytes, limits.FILE_BYTES)
+            picture = np.array(list(pictures))
+            yield PendingPicture(file.name, file.label, as_strokes(picture) or picture)
+            return
         label = as_label(PurePath(file.name.removesuffix(".gz")).stem.removeprefix("full_numpy_bitmap_"))
         for index, picture in enumerate(pictures):
             yield PendingPicture(f"{file.name}#{index + 1}", label, picture)
-
-
-def holds_several_pictures(shape: tuple[int, ...]) -> bool:
-    if len(shape) == 2:  # Rows of 28 x 28 pixels, or else too long and narrow to be one picture.
-        return shape[1] == 784 or (math.isqrt(shape[1]) ** 2 == shape[1] and shape[0] > 10 * shape[1] > 0)
-    return len(shape) > 3 or (len(shape) == 3 and shape[2] > 4)
 
 
 def _idx_header(stream: IO[bytes]) -> tuple[np.dtype, tuple[int, ...]]:

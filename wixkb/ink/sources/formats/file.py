@@ -1,5 +1,6 @@
 """A file on disk, in an archive or in memory, and what can go wrong in reading it."""
 
+import base64
 import gzip
 import io
 import os
@@ -13,6 +14,7 @@ from functools import partial
 from lzma import LZMAError
 from pathlib import Path
 from typing import IO, cast
+from urllib.parse import unquote_to_bytes
 
 from wixkb.ink import limits
 from wixkb.ink.drawing import Unreadable
@@ -32,6 +34,7 @@ READING_ERRORS = (
 )
 
 _HEAD_BYTES = 2048
+_BEFORE_TEXT = b"\xef\xbb\xbf \t\r\n\"'"
 
 
 @dataclass(frozen=True)
@@ -75,8 +78,11 @@ class File:
         return b"".join(pieces)
 
     def unpacked(self) -> "File":
-        """Return the content of a gzip file, and any other file as it is."""
-        if not self.head().startswith(b"\x1f\x8b"):
+        """Return the content of a gzip file or a data URL, and any other file as it is."""
+        if (head := self.head()).lstrip(_BEFORE_TEXT).startswith(b"data:"):
+            content = data_url_content(self.read(limits.FILE_BYTES).lstrip(_BEFORE_TEXT))
+            return replace(self, open=partial(io.BytesIO, content), size=len(content))
+        if not head.startswith(b"\x1f\x8b"):
             return self
 
         @contextmanager
@@ -85,6 +91,11 @@ class File:
                 yield stream
 
         return replace(self, open=cast(Callable[[], IO[bytes]], open_unpacked))
+
+
+def data_url_content(url: bytes) -> bytes:
+    kind, _, content = url.partition(b",")
+    return base64.b64decode(unquote_to_bytes(content)) if kind.endswith(b"base64") else unquote_to_bytes(content)
 
 
 def unreadable(source: str, error: Exception) -> Unreadable:

@@ -17,6 +17,7 @@ _SIDE = 2000
 
 def pdf_pictures(file: File) -> Iterator[PendingPicture]:
     content = file.read(limits.FILE_BYTES)
+    content = content[content.index(b"%PDF-") :]  # A mail's or a server's headers may come first.
     pages, _ = rendered(renderer.pdf_page_count, content)
     for page in range(pages):
         yield PendingPicture(

@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PIL import Image, ImageSequence, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from wixkb.ink import limits
 from wixkb.ink.page import Page, image_page
@@ -28,6 +28,7 @@ _ANIMATED_FORMATS = ("GIF", "PNG", "WEBP", "AVIF")
 _HEIC = re.compile(rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1(?!.{0,24}avif))", re.DOTALL)
 _SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL)
 _LEAST_JPEG_SIDE = 1400
+_THUMBNAIL_OR_MASK = 0b101
 _WARNING_FILTERS = threading.Lock()
 
 
@@ -38,13 +39,14 @@ def has_signature(head: bytes) -> bool:
 def raster_pictures(file: File) -> Iterator[PendingPicture]:
     """Yield the picture, or each page of a TIFF file."""
     content = file.read(limits.FILE_BYTES)
-    pages = 1
+    frames = [0]
     if content.startswith((b"II", b"MM")):
         with _plain_errors(), _open(content) as image:
-            pages = getattr(image, "n_frames", 1)
-    for page in range(pages):
+            kinds = [frame.getexif().get(ExifTags.Base.NewSubfileType, 0) for frame in ImageSequence.Iterator(image)]
+            frames = [number for number, kind in enumerate(kinds) if not kind & _THUMBNAIL_OR_MASK] or frames
+    for page, frame in enumerate(frames, 1):
         yield PendingPicture(
-            file.name if pages == 1 else f"{file.name}#{page + 1}", file.label, partial(_decode, content, page)
+            f"{file.name}#{page}" if frames[1:] else file.name, file.label, partial(_decode, content, frame)
         )
 
 
@@ -54,10 +56,13 @@ def loaded_page(image: Image.Image) -> Page:
         return image_page(image)
 
 
-def require_pixels_of(content: bytes) -> None:
-    """Raise unless this is a picture within the limit, without decoding it."""
-    with _plain_errors(), _open(content) as image:
+def as_png(content: bytes) -> bytes:
+    with _plain_errors(), _open(content) as image, io.BytesIO() as png:
         limits.require_pixels(*image.size)
+        if image.format == "PNG":
+            return content
+        ImageOps.exif_transpose(image).convert("RGBA").save(png, "PNG", compress_level=1)
+        return png.getvalue()
 
 
 def _decode(content: bytes, page: int) -> Page:

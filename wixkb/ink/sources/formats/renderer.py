@@ -28,12 +28,10 @@ def pdf_page(document: bytes, side: int, index: int) -> Result:
     """Return a bitmap's size, mode and stride, and its raw pixels."""
     import pypdfium2
 
-    with (
-        closing(pypdfium2.PdfDocument(document)) as pdf,
-        closing(pdf[index]) as page,
-        closing(page.render(scale=side / max(*page.get_size(), 1))) as bitmap,
-    ):
-        return ((bitmap.width, bitmap.height), bitmap.mode, bitmap.stride), bytes(bitmap.buffer)
+    with closing(pypdfium2.PdfDocument(document)) as pdf:
+        pdf.init_forms()  # Signatures and other fields are drawn too.
+        with closing(pdf[index]) as page, closing(page.render(scale=side / max(*page.get_size(), 1))) as bitmap:
+            return ((bitmap.width, bitmap.height), bitmap.mode, bitmap.stride), bytes(bitmap.buffer)
 
 
 def _serve() -> None:

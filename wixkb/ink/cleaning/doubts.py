@@ -1,0 +1,32 @@
+"""What cleaning cannot be sure of, and therefore tells the user."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from wixkb.ink.cleaning.levels import firm_ink
+from wixkb.ink.cleaning.marks import Sheet
+from wixkb.ink.cleaning.polarity import odds_of_light_paper
+from wixkb.ink.drawing import Pixels
+from wixkb.ink.imaging import above, border, channel_mean, morphed, reduced, sampled
+
+_SIDE, _CLOSE_CALL, _TIGHT = 400, 2.0, 0.3
+_FAINT, _MUCH = 0.12, 0.3
+"""As shares of firm ink's darkness, and of its area."""
+
+
+def doubts(sheet: Sheet, marks: Pixels) -> Iterator[str]:
+    dark = reduced(sheet.unruled, _SIDE)
+    firm = firm_ink(dark, sheet.grain)
+    if sheet.is_even and border(dark > firm / 2).mean() > _TIGHT:
+        grey = channel_mean(sampled(sheet.pixels, _SIDE // 2))
+        if abs(odds := odds_of_light_paper(grey > (int(grey.min()) + int(grey.max())) / 2)) < _CLOSE_CALL:
+            yield f"it is cropped so tightly that either tone could be the ink; the {'dark' if odds > 0 else 'light'} one was taken. Leave a margin."
+    if marks.shape == sheet.dark.shape and not any(sheet.ruling):
+        kept = above(reduced(marks, _SIDE), 0)
+        faint = above(morphed(dark, cv2.MORPH_TOPHAT, 7), max(_FAINT * firm, 2 * sheet.grain)) > morphed(
+            kept, cv2.MORPH_DILATE, 7
+        )
+        if np.count_nonzero(faint) > _MUCH * cv2.countNonZero(kept):
+            yield "marks much paler than the pen were left out, as if they showed through from the back."
