@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 from wixkb.analogy.prolog.rules import RulesSource
 from wixkb.inputs import Given
 from wixkb.knowledge_base import KnowledgeBase
+from wixkb.support.errors import WixkbError
 
 
 class AnalogicalClassifier(ClassifierMixin, BaseEstimator):
@@ -65,7 +67,8 @@ class AnalogicalClassifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Iterable[Given]) -> NDArray[np.float64]:
         """Return a row for each picture, with a column for each of `classes_`."""
         check_is_fitted(self)
-        answers = self.knowledge_base_.classify(_pictures(X))
+        with _as_value_errors():
+            answers = self.knowledge_base_.classify(_pictures(X))
         columns = {_text(label): column for column, label in enumerate(self.classes_)}
         places = {labels: [columns[str(label)] for label in labels] for labels in {each.labels for each in answers}}
         probabilities = np.zeros((len(answers), len(columns)))
@@ -81,9 +84,22 @@ class AnalogicalClassifier(ClassifierMixin, BaseEstimator):
     def _teach(self, knowledge_base: KnowledgeBase, X: Iterable[Given], y: ArrayLike, known: list[ArrayLike]) -> Self:
         labels = column_or_1d(list(y) if isinstance(y, Iterator) else y, warn=True)
         classes = unique_labels(labels, *known)
-        knowledge_base.learn(_pictures(X), [_text(label) for label in labels], **self.get_params())
+        with _as_value_errors():
+            knowledge_base.learn(_pictures(X), [_text(label) for label in labels], **self.get_params())
         self.knowledge_base_, self.classes_ = knowledge_base, classes
         return self
+
+
+class BadInputError(WixkbError, ValueError):
+    """scikit-learn expects bad input to raise `ValueError`."""
+
+
+@contextmanager
+def _as_value_errors() -> Iterator[None]:
+    try:
+        yield
+    except WixkbError as error:
+        raise BadInputError(str(error)) from None
 
 
 def _text(label: object) -> str:

@@ -173,7 +173,7 @@ def test_an_svg_that_takes_too_long_is_refused_and_the_next_is_read(monkeypatch)
 def test_svg_shows_embedded_pictures_but_no_other_file(tmp_path):
     write({"other.png": PNG})
     image = '<image href="{}" x="200" width="200" height="200"/>'.format
-    nested = base64.b64encode(svg(image(tmp_path / "other.png"), size='viewBox="0 0 400 200"')).decode()
+    nested = base64.b64encode(svg(image(tmp_path / "other.png"), "none", 'viewBox="0 0 400 200"')).decode()
 
     def width(href):
         return to_drawing(svg(image(href), size='viewBox="0 0 400 200"')).box[2]

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from wixkb.explaining.figures import Figure
 from wixkb.explaining.findings import Decisive
+from wixkb.ink.measures import MEASURES, measure, with_measures
 from wixkb.learning.memory import Memory
 
 _SUSPECTS = 4
@@ -27,7 +28,8 @@ def decisive_part(
     suspects = eligible[np.argsort(-contributions[eligible] / shares[eligible], kind="stable")[:_SUSPECTS]]
     if len(scores) < 2 or not len(suspects):
         return None
-    erased = [figure.ink * (figure.pixel_owners != section) for section in suspects]
+    measures = {name: measure(figure.ink, name) for name in MEASURES}
+    erased = [with_measures(figure.ink * (figure.pixel_owners != section), measures) for section in suspects]
     trials = np.r_[scores[None], memory.recognizer.judge([*map(memory.settings.case_of, erased)]).scores]
     best = scores.argmax()
     lead, *leads = trials[:, best] - np.delete(trials, best, axis=1).max(axis=1)

@@ -38,13 +38,15 @@ def whole_drawing(page: Page, source: str, label: str | None) -> Drawing:
     if found := plain_ink(page.pixels):
         (ink, box), is_page = found, False
         ink, box = _at_scale(ink, page.scale), page.original_box(box)
-    elif marked := _marked(sheet := Sheet.of(page.pixels), source):
+    elif marked := _marked(sheet := Sheet.of(page.pixels), source, is_one=True):
         view, pieces, chosen = marked
         ink, box = _cut_out(page, view, pieces, chosen if _is_pixel_art(sheet) else without_dust(pieces, chosen))
         is_page = len(chosen) >= _PAGE_PIECES and measure(ink, "weight") < _PAGE_WEIGHT
     else:
         return _photograph(page, source, label)
-    return Drawing(ink, source, label, box, False, is_page or (max(ink.shape) >= _SMALLEST_SHEET and is_sheet(ink)))
+    return Drawing(
+        ink, source, label, box, False, bool(is_page) or (max(ink.shape) >= _SMALLEST_SHEET and is_sheet(ink))
+    )
 
 
 def separate_drawings(page: Page, source: str, label: str | None) -> list[Drawing]:
@@ -53,7 +55,7 @@ def separate_drawings(page: Page, source: str, label: str | None) -> list[Drawin
     if cells := _table_rows(sheet):
         _log.warning("%s: read the %d filled cells of its table, and nothing outside it.", source, sum(map(len, cells)))
         rows = [[_cut_out(page, view, *_whole(marks)) for marks, view in row] for row in cells]
-    elif marked := _marked(sheet, source):
+    elif marked := _marked(sheet, source, is_one=False):
         view, pieces, chosen = marked
         rows = [[_cut_out(page, view, pieces, group) for group in row] for row in rows_of_groups(pieces, chosen)]
     else:
@@ -88,7 +90,7 @@ def _is_pixel_art(sheet: Sheet) -> bool:
     return sheet.is_even and max(sheet.dark.shape) <= THUMBNAIL_SIDE
 
 
-def _marked(sheet: Sheet, source: str) -> tuple[View, Pieces, Choice] | None:
+def _marked(sheet: Sheet, source: str, *, is_one: bool) -> tuple[View, Pieces, Choice] | None:
     """Return the view of the page's marks, their pieces and which of those were drawn; or None for a photograph."""
     if (marks := sheet.marks()) is None or not (pieces := Pieces.of(marks.pixels)).areas.size:
         raise WixkbError(_BLANK)
@@ -104,7 +106,7 @@ def _marked(sheet: Sheet, source: str) -> tuple[View, Pieces, Choice] | None:
         )
     for doubt in doubts(sheet, marks.pixels):
         _log.warning("%s: %s", source, doubt)
-    return marks.view, pieces, without_scraps(pieces, chosen)
+    return marks.view, pieces, without_scraps(pieces, chosen, is_one_photo=is_one and not sheet.is_even)
 
 
 def _cut_out(page: Page, view: View, pieces: Pieces, chosen: Choice) -> tuple[Ink, Box]:

@@ -1,6 +1,7 @@
 """What is known of a drawing besides its shape: its size, and the weight of its pen."""
 
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -15,13 +16,14 @@ MEASURES: tuple[Measure, ...] = get_args(Measure)
 class _RescaledInk(np.ndarray[Any, np.dtype[np.uint8]]):
     """Ink that is not at its own scale, with the measures that can therefore not be read off it."""
 
-    measures: Mapping[Measure, float]
+    measures: Mapping[Measure, float] = MappingProxyType({})
 
-    def __array_finalize__(self, parent: Any) -> None:
-        self.measures = getattr(parent, "measures", {})
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        """What is worked out from it is a plain array."""
+        return array[()] if return_scalar else np.asarray(array)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return with_measures, (np.asarray(self), self.measures)
+        return with_measures, (np.asarray(self), dict(self.measures))
 
 
 def with_measures(ink: Ink, measures: Mapping[Any, Any]) -> Ink:

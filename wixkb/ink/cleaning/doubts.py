@@ -22,10 +22,11 @@ def doubts(sheet: Sheet, marks: Pixels) -> Iterator[str]:
     if sheet.is_even and border(dark > firm / 2).mean() > _TIGHT:
         grey = channel_mean(sampled(sheet.pixels, _SIDE // 2))
         if abs(odds := odds_of_light_paper(grey > (int(grey.min()) + int(grey.max())) / 2)) < _CLOSE_CALL:
-            yield f"it is cropped so tightly that either tone could be the ink; the {'dark' if odds > 0 else 'light'} one was taken. Leave a margin."
-    if marks.shape == sheet.dark.shape and not any(sheet.ruling):
+            taken = "dark" if odds > 0 else "light"
+            yield f"it is cropped so tightly that either tone could be ink. The {taken} one was taken; leave a margin."
+    if marks.shape == sheet.dark.shape and sum(map(len, sheet.ruling)) < 3:
         kept = above(reduced(marks, _SIDE), 0)
-        faint = above(morphed(dark, cv2.MORPH_TOPHAT, 7), max(_FAINT * firm, 2 * sheet.grain)) > morphed(
+        faint = above(morphed(dark, cv2.MORPH_TOPHAT, 15), max(_FAINT * firm, sheet.grain + _FAINT * firm)) > morphed(
             kept, cv2.MORPH_DILATE, 7
         )
         if np.count_nonzero(faint) > _MUCH * cv2.countNonZero(kept):

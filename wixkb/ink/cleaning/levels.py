@@ -17,11 +17,11 @@ _FIRM = 0.6
 """The share of strokes' edges that firm ink is darker than."""
 _PALE, _ALWAYS_INK = 0.42, 80
 """A stroke is somewhere this share of firm ink, or else this dark. Writing on the back is paler."""
-_ON_A_SCREEN = 45
+_ON_A_SCREEN = 40
 """The same, where there is no paper for anything to show through."""
 _FADED = 0.75
 """The share of that to which it may fade."""
-_SHARPENING = (1.1, 2.3), (0, 3.5)
+_SHARPENING = (1.1, 2.2), (0, 4.5)
 """By the blur's standard deviation, in pixels."""
 _STEEP, _MOST_BLUR = 1.3, 5
 """A soft stroke ends well up its slope, which is steepened by this factor."""
@@ -80,7 +80,11 @@ def at_full_contrast(dark: Pixels, grain: int, firm: int, ruling: float, *, is_s
     is_firm = np.zeros(count, np.uint8)
     is_firm[pieces[dark > surely]], is_firm[0] = 255, 0
     strokes &= morphed(is_firm[pieces], cv2.MORPH_DILATE, 3)
-    marks[area] = cv2.copyTo(cv2.convertScaleAbs(dark, alpha=255 / firm), tones.tints, strokes) if tones else strokes
+    marks[area] = (
+        cv2.copyTo(cv2.convertScaleAbs(dark, alpha=255 / firm).clip(max=STROKE_LEVEL - 1), tones.tints, strokes)
+        if tones
+        else strokes
+    )
     return marks
 
 

@@ -21,7 +21,7 @@ from wixkb.ink.imaging import is_digital
 _MOST_SIDE = 3600
 _MOST_IN_A_MASK = 16
 _RIM = 0.03
-_FINE_GRAIN, _COARSE_GRAIN, _CLEAR_OF_GRAIN = 6, 40, 8
+_FINE_GRAIN, _COARSE_GRAIN, _CLEAR_OF_GRAIN, _SMOOTHING = 6, 40, 8, (0.8, 1.3)
 _SQUARED, _ASKEW = 6, np.radians(7)
 """Paper with so many lines each way is straightened if a tenth of them lean by more than this."""
 
@@ -54,7 +54,7 @@ class Sheet:
             view = view @ np.diag([2.0, 2.0, 1.0])
         grain = grain_of(dark) if paper is None or max(dark.shape) > THUMBNAIL_SIDE else 0
         if grain > _FINE_GRAIN and firm_ink(dark, grain) < _CLEAR_OF_GRAIN * grain:
-            dark = cv2.GaussianBlur(dark, (0, 0), 0.8 if grain < _COARSE_GRAIN else 1.3)
+            dark = cv2.GaussianBlur(dark, (0, 0), _SMOOTHING[grain > _COARSE_GRAIN])
             grain = grain_of(dark)
         return Sheet(pixels, view, dark, grain, paper is not None)
 

@@ -31,7 +31,7 @@ _STRONG_EDGE = 0.5
 """As a share of the strongest."""
 _CLOSED_OVER = 0.8
 _REACHES = (7, 11, 17, 25, 37, 55, 81)
-_LEAST_FILL, _SHARP = 0.15, 0.45
+_LEAST_FILL, _SHARP = 0.15, 0.62
 """A filled shape is this dark, and takes this much of the step from paper to ink at once. A shadow is softer."""
 _DIMMEST, _OFF_THE_PAGE = 24, 0.3
 """The least light that is divided by; and the share of the brightest paper below which a page has ended."""
@@ -62,7 +62,8 @@ def even_paper(pixels: Pixels) -> NDArray | None:
 
 def distance_from(pixels: Pixels, paper: NDArray) -> Pixels:
     """Return the darkness on even paper, where ink is any other colour."""
-    return channel_max(cv2.absdiff(pixels, as_scalar(paper)))
+    missing = cv2.absdiff(pixels, as_scalar(paper))
+    return cv2.addWeighted(channel_max(missing), 0.5, channel_mean(missing), 0.5, 0)
 
 
 def grey_of(pixels: Pixels) -> Pixels:
@@ -101,7 +102,7 @@ def _reach(grey: Pixels) -> int:
     depths = [cv2.subtract(morphed(grey, cv2.MORPH_CLOSE, reach), grey) for reach in reaches]
     edges = morphed(depths[-1], cv2.MORPH_GRADIENT, 3)
     is_strong = edges >= _STRONG_EDGE * edges.max()
-    found = np.array([morphed(depth, cv2.MORPH_DILATE, 5)[is_strong].mean() for depth in depths])
+    found = np.array([np.quantile(morphed(depth, cv2.MORPH_DILATE, 5)[is_strong], 0.4) for depth in depths])
     return reaches[min(int(np.argmax(found >= _CLOSED_OVER * found[-1])) + 2, len(reaches) - 1)]
 
 

@@ -13,8 +13,8 @@ _AT_THE_EDGE, _NEARLY_ACROSS = 0.04, 0.7
 _MANY, _LONG = 8, 0.5
 _ALONE, _TOGETHER = 0.45, 0.7
 """How dark ruling may be beside the pen: one line, and three or more that agree."""
-_PALE, _SLACK = 130, 8
-_VARIATION, _SUBPIXEL_BITS = 1.4, 4
+_PALE, _SLACK, _SMALLEST_PAGE = 130, 8, 200
+_VARIATION, _LEAST_VARIATION, _SUBPIXEL_BITS = 1.4, 1.2, 4
 
 
 def ruling_among(lines: Families, dark: Pixels, grain: int) -> Families:
@@ -36,7 +36,9 @@ def ruling_among(lines: Families, dark: Pixels, grain: int) -> Families:
     pen, endless = firm_ink(dark & uncovered(dark, (across, down)), grain), [*filter(is_endless, across + down)]
     witnesses = endless if len(endless) >= 3 else across + down
     usual = float(np.median([line.darkness for line in witnesses]))
-    is_all_over = max(sum(map(is_endless, family)) for family in (across, down)) >= _MANY
+    is_all_over = (
+        max(sum(map(is_endless, family)) for family in (across, down)) >= _MANY and size.min() > _SMALLEST_PAGE
+    )
     is_ruled = len(witnesses) >= 3 and (usual < _TOGETHER * pen or (is_all_over and usual < max(2 * pen, _PALE)))
 
     def printed(family: list[Line]) -> list[Line]:
@@ -56,7 +58,11 @@ def uncovered(weight: Pixels, lines: Families, pen: float = 255) -> Pixels:
     for family, tones in zip(lines, printed, strict=True):
         for line in sorted(family, key=lambda line: line.darkness):
             course = (line.points * 2**_SUBPIXEL_BITS).astype(np.int32)
-            tone = min(_VARIATION * line.darkness + _SLACK, max((line.darkness + pen) / 2, 1.2 * line.darkness), 255)
+            tone = min(
+                _VARIATION * line.darkness + _SLACK,
+                max((line.darkness + pen) / 2, _LEAST_VARIATION * line.darkness),
+                255,
+            )
             cv2.polylines(tones, [course], False, tone, round(line.width) + 1, shift=_SUBPIXEL_BITS)
     clear = weight & cv2.compare(weight, cv2.add(printed[0], printed[1]), cv2.CMP_GT)
     gap = round(np.median([line.width for family in lines for line in family])) + 4

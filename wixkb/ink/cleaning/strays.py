@@ -5,14 +5,15 @@ from numpy.typing import NDArray
 
 from wixkb.ink.cleaning.pieces import Choice, Pieces, gaps, sizes_of
 
-_MANY = 8
-_SMALL, _NEAR = 0.12, 0.1
+_MANY, _COUNTLESS, _MOST_COMPARED = 8, 100, 500
+_SMALL, _NEAR, _DUST, _LARGE = 0.12, 0.1, 0.1, 0.3
 """As shares of the largest piece's size."""
-_MOST_COMPARED = 500
-_BAND = 0.15
-"""How far in from the edge a scrap may reach, as a share of the page."""
-_CUT, _CROP_MARGIN, _ALIKE = 0.01, 0.35, 0.12
-_DUST = 0.1
+_BAND, _CUT, _FRINGE, _CROP_MARGIN = 0.15, 0.01, 0.04, 0.35
+"""As shares of the page: how far in a scrap may reach, how near the edge it starts, and a crop's widest margin."""
+_ALIKE, _BLOT, _FINE_DOT, _GRAIN = 0.12, 0.6, 0.7, 0.15
+"""The last three are areas: as a share of the piece's own square, and twice as one of the pen's."""
+_REACHES, _SIMPLE = (0.02, 0.3, 0.9), 2.5
+"""How far from a drawing a grain may lie, a dot, and the dot of one that has only so many lengths of line."""
 
 
 def without_speckle(pieces: Pieces) -> Choice:
@@ -29,13 +30,15 @@ def without_speckle(pieces: Pieces) -> Choice:
     if is_stray.sum() < _MANY or (2 * np.ptp(pieces.boxes[is_stray, :2], axis=0) < pieces.marks.shape[::-1]).any():
         return np.flatnonzero((areas > 2) | ~is_stray)
     area, size = (np.quantile(each[is_stray], 0.95) for each in (areas, sizes))
-    most = area * (1.5 if is_stray.sum() < 100 else 2.5)  # Specks that touch make a few larger ones.
-    if is_stray.sum() < 20 + 2 * len(large):  # So few may well be drawn, unless they are too fine for the pen.
-        most = min(most, 0.7 * pieces.pen_width(large) ** 2)
+    most = area * (1.5 + (is_stray.sum() > _COUNTLESS))  # Specks that touch make a few larger ones.
+    if is_stray.sum() < _COUNTLESS / 5 + 2 * len(
+        large
+    ):  # So few may well be drawn, unless they are too fine for the pen.
+        most = min(most, _FINE_DOT * pieces.pen_width(large) ** 2)
     return np.flatnonzero((areas > most) | (sizes > 2 * size + 2))
 
 
-def without_scraps(pieces: Pieces, chosen: Choice) -> Choice:
+def without_scraps(pieces: Pieces, chosen: Choice, *, is_one_photo: bool) -> Choice:
     """Leave out what lines the page's edge: a scanner's black border, a spiral binding, or a neighbour in a crop."""
     boxes, extent = pieces.boxes[chosen], np.tile(pieces.marks.shape[::-1], 2)
     # How near each piece comes to each of the four edges, and how far from it it reaches.
@@ -44,26 +47,22 @@ def without_scraps(pieces: Pieces, chosen: Choice) -> Choice:
     is_edging = _edging(pieces, chosen)
     for side in np.flatnonzero(is_along.sum(axis=0) >= _MANY):
         is_edging |= _binding(boxes, is_along[:, side], extent)
-    is_rest = ~is_edging & ~(is_along & is_cut).any(axis=1)
+    is_near = (near <= _FRINGE * extent.max()) & is_one_photo | is_cut
+    is_rest = ~is_edging & ~(is_along & is_near).any(axis=1)
     if not is_rest.any() or is_cut[~is_edging].any(axis=0).all():  # In a tight crop, the drawing itself is cut.
         return chosen
-    margins = near[is_rest].min(axis=0)
+    margins = near[~is_edging & ~(is_along & is_cut).any(axis=1)].min(axis=0)
     is_crop = np.maximum(margins, np.roll(margins, 2)) < _CROP_MARGIN * extent
-    is_apart = gaps(boxes, pieces.bounds(chosen[is_rest])) > _NEAR * extent.max()
-    return chosen[~is_edging & ~(is_along & is_cut & (is_crop | is_apart[:, None])).any(axis=1)]
+    is_apart = gaps(boxes, pieces.bounds(chosen[is_rest])) > _BAND * extent.max()
+    return chosen[~is_edging & ~(is_along & (is_cut & is_crop | is_near & is_apart[:, None])).any(axis=1)]
 
 
 def _edging(pieces: Pieces, chosen: Choice) -> NDArray[np.bool_]:
     """Say which pieces run all along a side and never far from the edge, while the opposite side is bare."""
     numbers, inset = pieces.numbers, round(_BAND / 2 * min(pieces.numbers.shape)) + 1
     is_edging = np.zeros(len(chosen), bool)
-    for side, opposite in (
-        (numbers[0], numbers[-1]),
-        (numbers[:, 0], numbers[:, -1]),
-        (numbers[-1], numbers[0]),
-        (numbers[:, -1], numbers[:, 0]),
-    ):
-        number = np.bincount(side).argmax()
+    for turned in (np.rot90(numbers, turns) for turns in range(4)):
+        number, opposite = np.bincount(turned[0]).argmax(), turned[-1]
         if number and not opposite[inset:-inset].any() and not (numbers[inset:-inset, inset:-inset] == number).any():
             is_edging |= chosen + 1 == number
     return is_edging
@@ -82,15 +81,14 @@ def without_dust(pieces: Pieces, chosen: Choice) -> Choice:
     """Keep the strokes, and the dots that are near enough to belong with them, like that of an i."""
     boxes, areas = pieces.boxes[chosen], pieces.areas[chosen]
     sizes = sizes_of(boxes)
-    is_kept = (sizes >= 0.3 * sizes.max()) | ((sizes > _DUST * sizes.max()) & (areas < 0.6 * sizes**2))
+    is_kept = (sizes >= _LARGE * sizes.max()) | ((sizes > _DUST * sizes.max()) & (areas < _BLOT * sizes**2))
     if is_kept.all():
         return chosen
     pen = pieces.pen_width(chosen[is_kept])
     while True:
         bounds = pieces.bounds(chosen[is_kept])
-        reach = np.where(
-            areas < 0.15 * pen**2, 0.02, 0.9 if areas[is_kept].sum() < 2.5 * pen * sizes_of(bounds) else 0.3
-        )
+        is_simple = areas[is_kept].sum() < _SIMPLE * pen * sizes_of(bounds)
+        reach = np.where(areas < _GRAIN * pen**2, _REACHES[0], _REACHES[1 + is_simple])
         if not (joining := ~is_kept & (gaps(boxes, bounds) <= reach * sizes_of(bounds))).any():
             return chosen[is_kept]
         is_kept |= joining

@@ -24,7 +24,7 @@ _NOISE = 12
 _CORNER, _CONVEX, _MOST_OF_THE_EDGE = 0.012, 0.95, 0.7
 _ACROSS_THE_EDGE, _OUTLINE = 21, 0.6
 _FEWEST_CONTROLS, _STRAY_MARKS, _TRAY = 8, 0.05, 1.5
-_INSET, _UPRIGHT = 0.012, 0.985
+_INSET, _UPRIGHT, _CLEAR, _BROADEST_STROKE = 0.012, 0.985, 3, 0.1
 
 
 def on_surface(pixels: Pixels) -> tuple[Pixels, View]:
@@ -34,12 +34,8 @@ def on_surface(pixels: Pixels) -> tuple[Pixels, View]:
     outline += 2 * _INSET * (outline.mean(axis=0) - outline)
     x, y, width, height = cv2.boundingRect(outline)
     is_in_view = min(x, y, pixels.shape[1] - x - width, len(pixels) - y - height) > 2 * _INSET * max(width, height)
-    if (
-        len(outline) == 4
-        and is_in_view
-        and cv2.contourArea(outline) < _UPRIGHT * width * height
-        and not is_digital(pixels)
-    ):
+    is_askew = cv2.contourArea(outline) < _UPRIGHT * width * height and not is_digital(pixels)
+    if len(outline) == 4 and is_in_view and is_askew:
         view, size = square_on(outline, pixels.shape)
         return warped(pixels, view, size), view
     pixels = pixels[y : y + height, x : x + width].copy()
@@ -69,10 +65,8 @@ def surface_in(pixels: Pixels) -> NDArray[np.float32] | None:
         if not (len(corners) >= 4 >= in_view and cv2.contourArea(outline) > _CONVEX * cv2.contourArea(hull)):
             continue
         inside = cv2.fillConvexPoly(np.zeros_like(steps), hull, 255)
-        is_central, is_cut = (
-            inside.mean() > 255 * _LARGE_SHARE and inside[size[1] // 2, size[0] // 2],
-            border(inside).any(),
-        )
+        is_central = inside.mean() > 255 * _LARGE_SHARE and inside[size[1] // 2, size[0] // 2]
+        is_cut = border(inside).any()
         if is_screen:
             is_plausible = is_central and cv2.countNonZero(inside) > _UPRIGHT * np.prod(cv2.boundingRect(hull)[2:])
         else:  # A shadow's edge is softer than a page's.
@@ -108,20 +102,16 @@ def _was_drawn_on(detail: Pixels, ground: Pixels, inside: Pixels, is_screen: boo
         for side, inset in ((inside, 7), (255 - inside, 7), (inside, 17))
     )
     edges = _steps(detail)
-    if not outer.any() or (strongest := cv2.medianBlur(edges, 3)[core].max(initial=0)) <= _NOISE + 3 * np.median(
-        edges[inner]
-    ):
+    strongest = cv2.medianBlur(edges, 3)[core].max(initial=0)
+    if not outer.any() or strongest <= _NOISE + _CLEAR * np.median(edges[inner][::7]):
         return False
     ratios, is_same = _across_the_edge(ground, inside)
     if is_same.mean() > 1 - _MOST_OF_THE_EDGE:
-        return (
-            not (is_screen or border(inside).any()) and inside.mean() > 255 * _LARGE_SHARE and _has_tray(ground, inside)
-        )
+        return not (is_screen or border(inside).any()) and _has_tray(ground, inside)
     marks, usual = above(edges, strongest / 2), np.median(ratios, axis=0)
     if is_screen:
-        return cv2.connectedComponents(marks * outer)[0] > _FEWEST_CONTROLS or (
-            usual.mean() < 1 and _is_broad(detail, inside, inner)
-        )
+        has_controls = cv2.connectedComponents(marks * outer)[0] > _FEWEST_CONTROLS
+        return has_controls or (usual.mean() < 1 and _is_broad(detail, inside, inner))
     if border(inside).any() and usual.min() > _SHADOWS[0] and usual.max() < _SAME_HUE * usual.min():
         return marks[outer | (inner & ~core)].sum() < _STRAY_MARKS * marks[inner].sum()
     return _is_broad(detail, inside, inner)
@@ -145,23 +135,17 @@ def _has_tray(ground: Pixels, inside: Pixels) -> bool:
     """A board may be the colour of its wall. Then it shows by its broad frame, which is heavier at the bottom."""
     left, top, width, height = cv2.boundingRect(inside)
     around = morphed(inside, cv2.MORPH_DILATE, _ACROSS_THE_EDGE) - inside
-    frame = (morphed(channel_mean(ground), cv2.MORPH_BLACKHAT, _ACROSS_THE_EDGE) & around)[
-        :, left + width // 3 : left + 2 * width // 3
-    ]
-    upper, lower = (np.median(half.sum(axis=0)) for half in np.split(frame, [top + height // 2]))
-    return bool(lower > _TRAY * upper > _TRAY * 3 * _NOISE)
+    frame = morphed(channel_mean(ground), cv2.MORPH_BLACKHAT, _ACROSS_THE_EDGE) & around
+    halves = np.split(frame[:, left + width // 3 : left + 2 * width // 3], [top + height // 2])
+    upper, lower = (np.median(half.sum(axis=0)) for half in halves)
+    return bool(inside.mean() > 255 * _LARGE_SHARE and lower > _TRAY * upper and upper > _CLEAR * _NOISE)
 
 
 def _is_broad(detail: Pixels, inside: Pixels, inner: NDArray[np.bool_]) -> bool:
-    """Whether the surround is much broader than the strokes within, and so is not one of them."""
-    grey = channel_mean(detail)
-    marks = (
-        cv2.absdiff(grey, resized(cv2.medianBlur(reduced(grey, _SIDE), 2 * _ACROSS_THE_EDGE - 1), grey.shape)) * inner
-    )
-    if (
-        np.abs(detail[[0, 0, -1, -1], [0, -1, 0, -1]] - np.median(detail[::4, ::4][inner[::4, ::4]], axis=0)).max()
-        < _NOISE
-    ):
-        return False  # There is paper in the corners.
+    """Whether the surround fills the corners, and is so much broader than the strokes within as not to be one."""
+    corners, grey = detail[[0, 0, -1, -1], [0, -1, 0, -1]], channel_mean(detail)
+    if np.abs(corners - np.median(detail[::4, ::4][inner[::4, ::4]], axis=0)).max() < _NOISE:
+        return False
+    marks = cv2.absdiff(grey, resized(cv2.medianBlur(reduced(grey, _SIDE // 2), _ACROSS_THE_EDGE), grey.shape)) * inner
     breadth = cv2.distanceTransform(255 - inside, cv2.DIST_C, 3).max() / max(inside.shape)
-    return bool(breadth > min(2 * pen_width(above(marks, marks.max() / 2)) / max(grey.shape), 0.1))
+    return bool(breadth > min(2 * pen_width(above(marks, marks.max() / 2)) / max(grey.shape), _BROADEST_STROKE))

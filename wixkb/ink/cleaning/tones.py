@@ -15,7 +15,7 @@ from wixkb.ink.imaging import border, morphed, numbered, reduced, resized
 _SIDE, _BROAD = 500, 5
 _PALEST, _DARKEST, _PEN = 0.1, 0.75, 0.85
 """As shares of firm ink."""
-_OUTLINED, _SOFTER = 0.75, 0.5
+_OUTLINED, _SOFTER, _LEAST_BREADTH = 0.75, 0.5, 0.025
 
 
 class Tones(NamedTuple):
@@ -38,7 +38,8 @@ def tones_in(dark: Pixels, grain: int, firm: int) -> Tones | None:
         morphed(small, cv2.MORPH_DILATE, 15)[is_free], 1
     )
     of_pen = np.quantile(steps[at_pen], 0.7) / firm if (at_pen := is_by_pen & (small < _DARKEST * firm)).any() else 0
-    is_tint = free < (1 - _OUTLINED) * lengths
+    breadths = np.bincount(areas.ravel(), minlength=count) / np.maximum(lengths, 1)
+    is_tint = (free < (1 - _OUTLINED) * lengths) & (breadths > max(_LEAST_BREADTH * max(small.shape), _BROAD / 2))
     is_shade = ~is_tint & (np.bincount(areas[is_free], abruptness, count) < _SOFTER * of_pen * free)
     is_shade &= is_shade[border(areas)].any()  # A shadow comes from outside.
     tints, shade = (

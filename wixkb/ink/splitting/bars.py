@@ -4,6 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 _FEWEST_BARS, _MOST_BARS = 5, 1000
+_THIN, _SHORTEST, _SPECK = 0.3, 0.35, 0.1
+_OFFSET, _NEAR, _CLEARLY, _MOSTLY, _FLANKED, _MIDWAY = 0.7, 0.85, 0.9, 0.82, 0.2, 0.55
 _FAR = 1.3
 """The cost of linking bars that have nothing to do with each other."""
 
@@ -16,29 +18,29 @@ def stacked_bars(boxes: NDArray[np.float64]) -> NDArray[np.intp] | None:
         boxes = boxes[:, [1, 0, 3, 2]]
     left, top, right, bottom = boxes.T
     lengths = right - left
-    is_bar = (bottom - top < 0.3 * lengths) & (lengths > 0.35 * np.median(lengths))
-    is_speck = np.maximum(lengths, bottom - top) < 0.1 * np.median(lengths)
+    is_bar = (bottom - top < _THIN * lengths) & (lengths > _SHORTEST * np.median(lengths))
+    is_speck = np.maximum(lengths, bottom - top) < _SPECK * np.median(lengths)
     if not (is_bar | is_speck).all():
         return None
     # The bars of one drawing lie near each other, and begin and end together.
     middles = (top + bottom) / 2
     offsets = np.abs(left - left[:, None]) + np.abs(right - right[:, None])
-    costs = (np.abs(middles - middles[:, None]) + 0.7 * offsets) / np.maximum(lengths, lengths[:, None])
+    costs = (np.abs(middles - middles[:, None]) + _OFFSET * offsets) / np.maximum(lengths, lengths[:, None])
     np.fill_diagonal(costs, _FAR)
     is_below = middles > middles[:, None]
     sides = np.array([np.where(side, costs, _FAR).min(axis=1) for side in (is_below, is_below.T)]).clip(max=_FAR)
     for count in (2, 3):
-        numbers = _linked(costs, 0.85, count)
+        numbers = _linked(costs, _NEAR, count)
         is_within = numbers == numbers[:, None]
         is_full = is_within.sum(axis=1) == count
         inner = np.where(is_within & (costs < _FAR), costs, _FAR).min(axis=1)
         outer = np.where(is_within, _FAR, costs).min(axis=1)
         apart = np.array([outer[row].min() for row in is_within])
-        if np.mean((is_full & (inner < 0.9 * apart))[is_bar]) > 0.82:
+        if np.mean((is_full & (inner < _CLEARLY * apart))[is_bar]) > _MOSTLY:
             return numbers
     between = sides.max(axis=0)[is_bar]  # Of a bar's two neighbours, the further belongs to another drawing.
     is_flanked = between < _FAR
-    return _linked(costs, 0.55 * float(np.median(between[is_flanked]) if is_flanked.mean() > 0.2 else _FAR), 3)
+    return _linked(costs, _MIDWAY * float(np.median(between[is_flanked]) if is_flanked.mean() > _FLANKED else _FAR), 3)
 
 
 def _linked(costs: NDArray[np.float64], limit: float, most: int) -> NDArray[np.intp]:

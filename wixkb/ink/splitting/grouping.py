@@ -21,7 +21,9 @@ _MANY, _LIKE_SIZE = 5, 0.45
 _DOT, _STROKE = 0.15, 6
 """A drawing is larger than this share of the usual one, or than so many widths of the pen."""
 _FRAMED, _PLAIN = 0.35, 0.02
-_MOST_STAGES = 10
+_MOST_STAGES, _NO_GAP, _CLEAR_JUMP, _ROOMY, _ASPECTS = 10, 0.06, 1.5, 0.6, (2, 5)
+_APART, _ALIKE, _ALONE = (2.3, -5.6, 1.7), (-1, -5.6, -1.4), -2.2
+"""The weights in `_log_odds`, fitted to generated sheets of digits, letters, sketches and circuit symbols."""
 _BY_SIZE_TOGETHER, _BY_SMALLER_SIZE, _SPACINGS = ((1.1, 1.9), (0.95, 0.2)), ((0.25, 0.55), (1.6, 0)), (0.05, 0.7)
 """The widest gap within a drawing, as a share of the spacing between drawings; and the limits of that. In sizes."""
 _OF_LARGER, _OF_SMALLER = (0.33, 0.58), (0.6, 0.9)
@@ -49,7 +51,7 @@ def is_sheet(ink: Ink) -> bool:
     if cv2.connectedComponents(above(ink, STROKE_LEVEL))[0] <= _MANY:
         return False
     pieces = Pieces.of(ink)
-    return sizes_of(pieces.boxes).max() < _LIKE_SIZE * max(ink.shape) and _are_many(
+    return bool(sizes_of(pieces.boxes).max() < _LIKE_SIZE * max(ink.shape)) and _are_many(
         pieces, rows_of_groups(pieces, pieces.all)
     )
 
@@ -94,19 +96,15 @@ def _grouped(boxes: Boxes) -> Numbers:
 
 def _blocks(boxes: Boxes) -> Numbers:
     """Part what lies too close to be told by nearness, as on a form, into lines of writing and shapes between them."""
+    from scipy.sparse.csgraph import connected_components
+
     heights = boxes[:, 3] - boxes[:, 1]
     lower = np.minimum(heights, heights[:, None]).clip(np.median(heights) / 2)
     apart = np.maximum(boxes[:, :2] - boxes[:, None, 2:], boxes[:, None, :2] - boxes[:, 2:])
-    numbers = _linked((apart[..., 0] < _IN_A_LINE * lower) & (apart[..., 1] < _BETWEEN_LINES * lower))
+    _, numbers = connected_components((apart[..., 0] < _IN_A_LINE * lower) & (apart[..., 1] < _BETWEEN_LINES * lower))
     sides = np.diff(_united(boxes, numbers).reshape(-1, 2, 2), axis=1)[:, 0]
     are_blocks = len(sides) >= _MANY and sides.prod(axis=1).max() < np.ptp(boxes.reshape(-1, 2), axis=0).prod() / 3
-    return numbers if are_blocks and len(boxes) >= 2 * len(sides) else np.zeros_like(numbers)
-
-
-def _linked(are_joined: NDArray[np.bool_]) -> Numbers:
-    from scipy.sparse.csgraph import connected_components
-
-    return np.asarray(connected_components(are_joined)[1], np.intp)
+    return np.asarray(numbers * (are_blocks and len(boxes) >= 2 * len(sides)))
 
 
 def _nested(boxes: Boxes) -> Numbers:
@@ -120,55 +118,32 @@ def _nested(boxes: Boxes) -> Numbers:
 
 def _scale(boxes: Boxes) -> tuple[float, float]:
     """Return the typical size of a drawing, and the typical gap between a drawing and its nearest neighbour."""
-    mark_size = typical(sizes_of(boxes))
-    links = _spanning_links(boxes)
-    lengths = np.array([0.0, *(length for length, _, _ in links), np.inf]) / mark_size
-    jumps = np.log((lengths[1:] + 0.06) / (lengths[:-1] + 0.06))
-    stages = set(np.argsort(-jumps, kind="stable")[:_MOST_STAGES].tolist())
-    numbers = np.arange(len(boxes))
-    candidates = []
+    from scipy.cluster.hierarchy import linkage
+
+    links = linkage(np.concatenate([gaps(boxes[first + 1 :], box) for first, box in enumerate(boxes)]), "single")
+    lengths = np.r_[0, links[:, 2], np.inf] / typical(sizes_of(boxes))
+    jumps = np.diff(np.log(lengths + _NO_GAP))
+    stages, numbers, candidates = set(np.argsort(-jumps, kind="stable")[:_MOST_STAGES]), np.arange(len(boxes)), []
     for stage in range(len(boxes)):
         if stage:
-            numbers[numbers == numbers[links[stage - 1][1]]] = numbers[links[stage - 1][2]]
+            numbers[np.isin(numbers, links[stage - 1, :2])] = len(boxes) + stage - 1
         if stage in stages:
             drawings = _united(boxes, np.unique(numbers, return_inverse=True)[1])
-            size = typical(sizes_of(drawings))
-            large = drawings[sizes_of(drawings) > 0.5 * size]
-            spacing = (
-                float(np.median([np.partition(gaps(large, box), 1)[1] for box in large])) if large[1:].size else size
-            )
-            candidates.append((_log_odds(drawings, spacing, lengths[stage], jumps[stage]), size, spacing))
+            large = drawings[sizes_of(drawings) > (size := typical(sizes_of(drawings))) / 2]
+            spacing = np.median([np.partition(gaps(large, box), 1)[1] for box in large]) if large[1:].size else size
+            candidates.append((_log_odds(drawings, spacing / size, lengths[stage], jumps[stage]), size, float(spacing)))
     return max(candidates)[1:]
 
 
 def _log_odds(drawings: Boxes, spacing: float, widest_gap: float, jump: float) -> float:
-    """Score one stage of joining, after which the next gap is wider by `jump`, a logarithm.
-
-    Drawings are of like size, compact, and much further from each other than their own strokes are. The weights are
-    fitted to generated sheets of digits, letters, sketches and circuit symbols.
-    """
-    sizes, size = sizes_of(drawings), typical(sizes_of(drawings))
-    spread = np.average(np.abs(np.log(sizes / size)), weights=np.sqrt(sizes))
+    """Drawings are of like size, compact, and much further from each other than their own strokes are."""
+    sizes = sizes_of(drawings)
+    spread = np.average(np.abs(np.log(sizes / typical(sizes))), weights=np.sqrt(sizes))
     aspects = sizes / (drawings[:, 2:] - drawings[:, :2]).min(axis=1)
-    elongation = np.average(np.log(aspects.clip(2, 5) / 2), weights=sizes)
-    crowding = -np.log(np.clip(spacing / size, 0.05, 0.6) / 0.6)
-    separation = 2.3 * min(jump, 1.5) - 5.6 * crowding + 1.7 * np.log(len(drawings)) if len(drawings) > 1 else -2.2
-    return float(separation - widest_gap - 5.6 * spread - 1.4 * elongation)
-
-
-def _spanning_links(boxes: Boxes) -> list[tuple[float, int, int]]:
-    """Return the links of the minimum spanning tree, shortest first (Prim's algorithm)."""
-    nearest, lengths = np.zeros(len(boxes), int), np.full(len(boxes), np.inf)
-    is_outside = np.ones(len(boxes), bool)
-    links, newest = [], 0
-    for _ in range(len(boxes) - 1):
-        is_outside[newest], lengths[newest] = False, np.inf
-        distances = gaps(boxes, boxes[newest])
-        is_nearer = is_outside & (distances < lengths)
-        lengths[is_nearer], nearest[is_nearer] = distances[is_nearer], newest
-        newest = int(lengths.argmin())
-        links.append((float(lengths[newest]), newest, int(nearest[newest])))
-    return sorted(links)
+    elongation = np.average(np.log(aspects.clip(*_ASPECTS) / _ASPECTS[0]), weights=sizes)
+    crowding = -np.log(np.clip(spacing, _SPACINGS[0], _ROOMY) / _ROOMY)
+    apart = np.dot(_APART, (min(jump, _CLEAR_JUMP), crowding, np.log(len(drawings)))) if len(drawings) > 1 else _ALONE
+    return float(apart + np.dot(_ALIKE, (widest_gap, spread, elongation)))
 
 
 def _joined(boxes: Boxes, size: float, spacing: float) -> Numbers:

@@ -1,0 +1,172 @@
+"""Crops and tables from real pages, and sheets as people lay them out."""
+
+import json
+import logging
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from benchmarks.data import experiment
+from benchmarks.paper import KINDS, Kind, photographed, wood
+from tests.ink.pens import HOUSE, HOUSE_STROKES, SHAPES, drawn, likeness
+from wixkb import KnowledgeBase
+from wixkb.ink import Strokes, split_page, to_drawing
+
+
+def holes(ink):
+    return cv2.connectedComponents(np.uint8(ink <= 110), connectivity=4)[0] - 2
+
+
+def pieces(ink):
+    return np.count_nonzero(cv2.connectedComponentsWithStats(np.uint8(ink > 110))[2][1:, 4] > 6)
+
+
+def test_no_real_crop_is_refused(shared):
+    crops = sorted(shared.glob("faults/photos/*.png")) + sorted(shared.glob("data/symbols/pencil/*/*"))[::5]
+    assert len(crops) > 50
+    assert [path.name for path in crops if to_drawing(path).is_photograph] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "expected"),
+    [
+        ("blur-fills-holes", holes, 2),
+        ("sliver-of-cell-line", pieces, 1),
+        ("small-crop-inverted", pieces, 1),
+        ("drawn-lines-erased", pieces, 4),
+        ("gateway-is-a-photograph", holes, 1),
+    ],
+)
+def test_a_real_crop_keeps_its_own_strokes_and_no_others(shared, name, count, expected):
+    assert count(to_drawing(shared / f"faults/photos/{name}.png").ink) == expected
+
+
+def test_real_tables_come_apart_into_their_cells(shared):
+    protocol = experiment("real_protocol")
+    listed = protocol.lines(shared / "data/tables/tables.jsonl")[::3]
+    figures = protocol.tables(shared / "data/tables", listed)
+    assert figures["found"] > 98 and figures["extra"] < 2
+    assert len(split_page(shared / "faults/photos/table-outer-cells-lost.jpg")) == 9 * 12
+
+
+def table(rows, dotted=False):
+    """Each row is a list of inks, or None for an empty cell."""
+    page = np.block(
+        [
+            [np.pad(cv2.resize(np.zeros((9, 9), np.uint8) if ink is None else ink, (80, 80)), 15) for ink in row]
+            for row in rows
+        ]
+    )
+    page, rules = np.pad(page, 90), np.zeros(np.add(page.shape, 180), np.uint8)
+    for offset in (89, 90):
+        rules[offset:-88:110, 89:-89] = rules[89:-89, offset:-88:110] = 255
+    if dotted:
+        rules[np.add.outer(*map(np.arange, rules.shape)) % 7 < 3] = 0
+    return cv2.putText(np.maximum(page, rules), "Name and date", (90, 50), 0, 1.2, 255, 2)
+
+
+@pytest.mark.parametrize("degrees", [0, 6, -25])
+@pytest.mark.parametrize("dotted", [False, True])
+def test_a_table_among_print_is_read_cell_by_cell_and_upright(dotted, degrees):
+    rows = [[HOUSE, None, SHAPES["equals"], HOUSE], [SHAPES["i"], HOUSE, HOUSE, None], [HOUSE] * 4]
+    page = np.pad(table(rows, dotted), 100)
+    turn = cv2.getRotationMatrix2D(np.divide(page.shape[::-1], 2), degrees, 1)
+    photo = photographed(
+        cv2.warpAffine(page, turn, page.shape[::-1]) / np.float32(255), KINDS["uneven light"], np.random.default_rng(0)
+    )[0]
+    drawings = split_page(photo)
+    assert [each.row for each in drawings] == [0] * 3 + [1] * 3 + [2] * 4
+    assert all(
+        likeness(each.ink, ink) > 0.9
+        for each, ink in zip(drawings, (ink for row in rows for ink in row if ink is not None), strict=True)
+    )
+    x, y, width, height = drawings[0].box
+    assert np.allclose((x + width / 2, y + height / 2), turn @ (245, 245, 1), atol=12)
+
+
+def seen_by_a_camera(page, degrees):
+    """Tip a page of 600 by 450 away from a pinhole camera."""
+    tip, corners = np.radians(degrees), np.float32([(-300, -225), (300, -225), (300, 225), (-300, 225)])
+    seen = [
+        (x * 650 / (800 - y * np.sin(tip)) + 400, y * np.cos(tip) * 650 / (800 - y * np.sin(tip)) + 300)
+        for x, y in corners
+    ]
+    return cv2.getPerspectiveTransform(np.float32(np.add(corners, (300, 225))), np.float32(seen))
+
+
+def test_a_page_is_straightened_by_its_edges():
+    rng, cover = np.random.default_rng(0), np.pad(HOUSE, ((125, 125), (200, 200))) / np.float32(255)
+    page, view = photographed(cover, Kind(), rng)[0], seen_by_a_camera(cover, 45)
+    desk = np.uint8(wood(np.zeros((600, 800)), rng).clip(0, 255))
+    drawing = to_drawing(cv2.warpPerspective(page, view, (800, 600), desk, borderMode=cv2.BORDER_TRANSPARENT))
+    assert likeness(drawing.ink, HOUSE) > 0.95
+    assert np.allclose(
+        drawing.box, cv2.boundingRect(np.uint8(cv2.warpPerspective(cover, view, (800, 600)) > 0.5)), atol=4
+    )
+
+
+def test_squared_paper_is_straightened_by_its_lines():
+    page = np.full((1200, 1200), 240, np.uint8)
+    page[::30] = page[:, ::30] = 170
+    page[500:700, 500:700] = np.minimum(page[500:700, 500:700], 255 - HOUSE)
+    photo = cv2.warpAffine(page, cv2.getRotationMatrix2D((600, 600), 20, 1), (1200, 1200))[300:900, 300:900]
+    assert likeness(to_drawing(np.ascontiguousarray(photo)).ink, HOUSE) > 0.95
+
+
+def test_ruling_goes_from_a_crop_and_a_line_drawn_along_it_stays():
+    page = np.full((200, 200), 245, np.uint8)
+    page[30::70] = page[:, 20::80] = 160
+    box = drawn([[(20, 30), (180, 30), (180, 170), (20, 170), (20, 30)]], width=3)
+    assert likeness(to_drawing(cv2.GaussianBlur(np.minimum(page, 255 - box // 5 * 4), (3, 3), 0)).ink, box) > 0.97
+
+
+def test_drawings_far_apart_get_a_box_each_whatever_their_sizes():
+    strokes = [
+        np.multiply(stroke, size) + place
+        for size, place in ((2, (0, 0)), (0.3, (700, 500)), (0.5, (100, 900)))
+        for stroke in HOUSE_STROKES
+    ]
+    assert [round(each.box[2] / 160, 1) for each in split_page(Strokes(strokes))] == [2, 0.3, 0.5]
+
+
+def test_a_form_comes_apart_and_a_circuit_says_that_it_does_not(shared, caplog):
+    caplog.set_level(logging.WARNING, "wixkb")
+    boxes = [each.box for each in split_page(shared / "faults/photos/separate-widgets-one-box.jpg")]
+    assert sum(width > 330 for *_, width, _ in boxes) == 3 and not caplog.text
+    assert len(split_page(shared / "faults/photos/circuit-dropped-text-kept.jpg")) == 1
+    assert "did not come apart" in caplog.text
+
+
+def test_a_whole_page_is_not_one_symbol(shared):
+    with KnowledgeBase() as kb:
+        crops = experiment("real_protocol").crops(shared / "data/diagrams/bpmn/teach")[:60]
+        kb.learn(*zip(*crops, strict=True))
+        (answer,) = kb.classify([shared / "faults/photos/bpmn-page-is-a-task.jpg"])
+        assert (answer.doubt, answer.confidence) == ("page", 0)
+
+
+def test_a_sheet_is_taught_row_by_row(command, tmp_path):
+    Image.fromarray(255 - table([[HOUSE] * 3, [SHAPES["equals"]] * 3])).save(tmp_path / "sheet.png")
+    assert (
+        "2 rows were found, of 3, 3 drawings"
+        in command("learn", "rows.wixkb", tmp_path / "sheet.png", "--rows", "a,b,c").err
+    )
+    command("learn", "rows.wixkb", tmp_path / "sheet.png", "--split", "--rows", 'house, "two, level"')
+    answers = command("classify", "rows.wixkb", tmp_path / "sheet.png", "--split", "--json").out.splitlines()
+    assert [json.loads(line)["label"] for line in answers] == ["house"] * 3 + ["two, level"] * 3
+
+
+def test_what_is_left_out_or_guessed_is_said(caplog):
+    caplog.set_level(logging.WARNING, "wixkb")
+    page = np.hstack([255 - HOUSE, 255 - HOUSE // 4])
+    drawing = to_drawing(np.uint8(0.9 * page + np.random.default_rng(0).normal(3, 1, page.shape)))
+    assert drawing.box[2] < 200 and "paler than the pen" in caplog.text
+    halves = np.zeros((80, 80), np.uint8)
+    halves[:, 40:] = 255
+    assert to_drawing(halves).box == (0, 0, 40, 80) and "either tone" in caplog.text
+
+
+def test_pale_grey_strokes_on_a_screen_are_ink():
+    assert to_drawing(np.hstack([255 - HOUSE, 255 - HOUSE // 4])).box[2] > 350
