@@ -6,6 +6,7 @@ Usage: python -m benchmarks.robustness [awkward|files|paper|everyday|vectors|she
 import argparse
 import io
 import json
+import logging
 import time
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, partial

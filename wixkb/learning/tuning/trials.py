@@ -34,8 +34,10 @@ from wixkb.support.threads import batched, on_all_cores
 _DECISION = KernelRidge(first=20)
 _INTRICATE = 4.4
 """The length of contour, in drawing widths, above which a drawing is presumed to need fine detail."""
-_WORTH_A_CHANGE, _WORTH_THE_TIME = 0.01, 0.02
-"""The least fall in Brier's score for which a usual setting is given up, and for which fine detail is."""
+_MANY_LABELS = 5
+"""Fewer labels, from a few examples, are told apart better by their broad shapes."""
+_WORTH_A_CHANGE, _WORTH_THE_TIME, _WORTH_MEASURING = 0.01, 0.02, 0.003
+"""The least fall in Brier's score for which a usual setting is given up, fine detail is, and a measure counts."""
 _INVERSE_TEMPERATURE = 3.0
 _FEWEST_TO_SCORE = 15
 _TWINS, _APART = 0.73, 0.25
@@ -71,7 +73,8 @@ class Trials:
         contours = [FragmentLevel("upright").view(ink).contours for ink in inks]
         lengths = dict(zip(self._sample, (each.points[:, LENGTH].sum() for each in contours), strict=True))
         are_frames = np.array([is_frame(ink) for ink in inks], float)
-        if self._exceeds(np.sign(np.array([*lengths.values()]) - _INTRICATE), 0, 0) or (
+        can_tell = len(self._groups) >= _MANY_LABELS or len(self._tested) >= _FEWEST_TO_SCORE
+        if (can_tell and self._exceeds(np.sign(np.array([*lengths.values()]) - _INTRICATE), 0, 0)) or (
             len(self._groups) >= _FEWEST_FRAMES and self._exceeds(are_frames, _MOSTLY_FRAMES, 0)
         ):
             settings = settings.with_choices(detail="fine")
@@ -118,7 +121,7 @@ class Trials:
         within = np.concatenate([each - each.mean() for each in logs]).var()
         if len(self._tested) < _FEWEST_TO_SCORE or within >= (1 - _BY_LABEL) * np.concatenate(logs).var():
             return usual
-        return self._better(usual, challenger)
+        return self._better(usual, challenger, _WORTH_MEASURING)
 
     def _have_one_shape(self, settings: Settings, *labels: int) -> bool:
         """Are two labels' first examples as like the other's as they are like their own?"""
