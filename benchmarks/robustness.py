@@ -185,6 +185,7 @@ PARTS = {
 }
 
 if __name__ == "__main__":
+    logging.getLogger("wixkb").setLevel(logging.ERROR)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(PARTS), metavar="|".join(PARTS))
     parser.add_argument("--count", type=int, default=1000, help="pictures of each kind")

@@ -2,11 +2,11 @@
 
 /** <module> Loading rules without trusting them
 
-A rule file is read as data and never consulted. It may call its own predicates, those of shapes.pl, and the pure
-built-ins listed here. library(sandbox) would also allow sleeping, printing, asserting and catching.
+A rule file is read as data and never consulted. It may call its own predicates, those of shapes.pl, and pure/1.
 */
 
 :- use_module(library(lists)).
+:- use_module(pure).
 :- use_module(shapes).
 
 %!  load_rule_text(+Module, +Text, +DefaultText) is det.
@@ -71,7 +71,7 @@ vet_goal(Goal, Clauses, Line) :-
     ->  vet_goal(First, Clauses, Line),
         vet_goal(Second, Clauses, Line)
     ;   functor(Goal, Name, Arity),
-        (   ( shape_query(Name/Arity) ; pure(Name/Arity) ; defines(Clauses, Goal) )
+        (   ( Goal == ! ; shape_query(Name/Arity) ; pure(Name/Arity) ; defines(Clauses, Goal) )
         ->  true
         ;   throw(refused(Line, calls(Name, Arity)))
         )
@@ -90,15 +90,3 @@ control(findall(_, Goal, _), Goal, true).
 shape_query(Indicator) :-
     module_property(shapes, exports(Exports)),
     memberchk(Indicator, Exports).
-
-pure(Indicator) :-
-    memberchk(Indicator,
-              [ true/0, fail/0, false/0, !/0, repeat/0,
-                (=)/2, (\=)/2, (==)/2, (\==)/2, (@<)/2, (@>)/2, (@=<)/2, (@>=)/2, compare/3,
-                (is)/2, (<)/2, (>)/2, (=<)/2, (>=)/2, (=:=)/2, (=\=)/2, between/3, succ/2,
-                var/1, nonvar/1, atom/1, number/1, integer/1, is_list/1,
-                atom_length/2, atom_concat/3, sub_atom/5, atom_chars/2, atom_number/2, atom_string/2,
-                atomic_list_concat/2, atomic_list_concat/3, downcase_atom/2, upcase_atom/2,
-                member/2, memberchk/2, length/2, append/3, select/3, nth0/3, nth1/3, last/2, reverse/2,
-                sort/2, msort/2, subtract/3, intersection/3, union/3, sum_list/2, max_list/2, min_list/2
-              ]).

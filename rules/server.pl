@@ -15,6 +15,8 @@ Each request is one term. Each reply is one line of JSON, in which a compound te
 :- autoload(completion, [completed/2]).
 :- autoload(explanation, [explanation/3]).
 :- autoload(inference, [inferences/3]).
+:- autoload(prover, [load_facts/1, load_links/1, load_rules/1]).
+:- autoload(questions, [answers/5, read_clauses/2]).
 :- autoload(scoring, [mapping_score/2]).
 
 %!  serve(+Requests:stream, +Replies:stream) is det.
@@ -41,6 +43,9 @@ failure(refused(Line, Reason), refused(Line, Reason)) :-
 failure(error(Formal, _), error(Name)) :-
     !,
     functor(Formal, Name, _).
+failure(Name, error(Name)) :-
+    atom(Name),
+    !.
 failure(_, error(exception)).
 
 answer(load(Rules, Text, DefaultText), Factor) :-
@@ -78,6 +83,15 @@ answer(explain(Analogy, Question), Proof) :-
     explanation(Analogy, Question, Proof).
 answer(account(Base, Target, Mapping), Findings) :-
     account(Base, Target, Mapping, Findings).
+answer(facts(Facts), []) :-
+    load_facts(Facts).
+answer(rules(Rules, Links), []) :-
+    load_rules(Rules),
+    load_links(Links).
+answer(question(Variables, Goal, Context, Options), Reply) :-
+    answers(Variables, Goal, Context, Options, Reply).
+answer(clauses(Text), Clauses) :-
+    read_clauses(Text, Clauses).
 
 numbered([], _, []).
 numbered([Number|Numbers], Rules, [Number-Shape|Shapes]) :-

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from wixkb.cases import read_case as read_case
     from wixkb.cases import read_cases as read_cases
     from wixkb.cases import read_vocabulary as read_vocabulary
+    from wixkb.diagrams.comparing import compare as compare
     from wixkb.diagrams.diagram import Diagram as Diagram
     from wixkb.estimator import AnalogicalClassifier as AnalogicalClassifier
     from wixkb.ink import Strokes as Strokes
@@ -34,6 +35,7 @@ _HOMES = {
     "Strokes": "wixkb.ink",
     "InconsistentMapping": "wixkb.analogy.sme.proofs",
     "check_mapping": "wixkb.analogy.sme.matching",
+    "compare": "wixkb.diagrams.comparing",
     "load_rules": "wixkb.analogy.prolog.rules",
     "match": "wixkb.analogy.sme.matching",
     "Case": "wixkb.cases",

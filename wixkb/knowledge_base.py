@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -43,8 +44,10 @@ if TYPE_CHECKING:
     from wixkb.exchange.files.importing import Import, Imported
     from wixkb.exchange.gateway import Exchange
     from wixkb.exchange.sparql.queries import QueryResponse
+    from wixkb.exchange.stated_cases import Among, Analogue
     from wixkb.explaining import Explanation, Habit, Rival
     from wixkb.page_memory import PageMemory, Reading
+    from wixkb.reasoning.answers import Answers
     from wixkb.scene_memory import SceneMemory
     from wixkb.scenes import SeenPage
 
@@ -81,7 +84,7 @@ class KnowledgeBase:
 
     def close(self) -> None:
         if "_exchange" in vars(self):
-            self._exchange.queries.stop()
+            self._exchange.stop()
         self.database.close()
         self._workers.close()
 
@@ -336,6 +339,43 @@ class KnowledgeBase:
         """Answer SPARQL in one of the W3C's formats. The options are those of `Queries.run`."""
         return self._exchange.queries.run(sparql, **options)
 
+    def ask(
+        self,
+        goal: str,
+        *,
+        page: "Diagram | Picture | None" = None,
+        microtheory: str | None = None,
+        rules: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] = (),
+        why: bool = False,
+        timeout: float = 5,
+    ) -> "Answers":
+        """Have Prolog answer an s-expression with `?variables`, or a Prolog goal: a list with a dict for each answer.
+
+        `page` takes the place of the kept diagrams and the examples. `rules` are files, for this question alone.
+        With `why`, the list has `proofs` or, if it is empty, `why_not`.
+        """
+        from wixkb.diagrams.diagram import Diagram
+
+        diagram = page if page is None or isinstance(page, Diagram) else self.read(page)
+        context = None if microtheory is None else self._exchange.find_microtheory(microtheory)
+        files = [rules] if isinstance(rules, str | os.PathLike) else list(rules)
+        return self._exchange.questions.ask(goal, diagram, context, files, timeout, why=why)
+
+    def case(self, name: str, vocabulary: VocabularySource = None) -> Case:
+        """Return a microtheory, a kept diagram, what is known of a term, or a CONSTRUCT query's answer, as a case."""
+        from wixkb.cases.graphs import case_of_graph
+
+        if "{" in name and re.search(r"(?i)\bconstruct\b", name):
+            return case_of_graph(self.query(name), "answer", self._exchange.cases().hierarchy)
+        return self._exchange.cases().named(name, vocabulary)
+
+    def analogues(
+        self, probe: "str | Case | Diagram", limit: int = 3, *, among: "Among | None" = None, rules: RulesSource = None
+    ) -> "list[Analogue]":
+        """Return the `"microtheories"`, `"terms"` or kept `"diagrams"` most like a probe, with inferences."""
+        case = self.case(probe) if isinstance(probe, str) else probe if isinstance(probe, Case) else probe.to_case()
+        return self._exchange.cases().like(case, among, limit, rules)
+
     def export(
         self, path: str | os.PathLike[str], *, microtheory: str | None = None, progress: Progress = silent
     ) -> None:
@@ -343,7 +383,7 @@ class KnowledgeBase:
         self._exchange.export(Path(path), microtheory, progress)
 
     def import_(self, *files: "str | os.PathLike[str] | Import", microtheory: str | None = None) -> "Imported":
-        """Merge exports, RDF, KRF, KIF or other knowledge bases: all of them or none. Returns how much was new."""
+        """Merge exports, RDF, KRF, KIF, Prolog or knowledge bases: all of them or none. Returns how much was new."""
         from wixkb.exchange.files.importing import read_import
 
         return read_import(files, microtheory).store(self.database, self.restore)

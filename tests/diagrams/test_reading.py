@@ -94,9 +94,10 @@ def joined(*lines, dots=()):
     for dot in dots:
         cv2.circle(page, dot, 7, 0, -1)
     cv2.rectangle(page, (5, 5), (594, 594), 0, 2)
-    ink, corners = ink_of(page), np.array([(-40, -40), (40, -40), (40, 40), (-40, 40)])
+    ink, corners = ink_of(page), np.array([(0, 1), (2, 1), (2, 3), (0, 3)])
     middles = [(60, 300), (300, 60), (540, 300), (300, 540)]
-    arrows, nets = connections(ink, [np.int32(ink.from_picture(corners + middle)) for middle in middles])
+    boxes = ink.from_picture([(x - 40, y - 40, x + 40, y + 40) for x, y in middles])
+    arrows, nets = connections(ink, [np.int32(box[corners]) for box in boxes])
     return [arrow[:2] for arrow in arrows], [net.symbols for net in nets]
 
 

@@ -34,6 +34,9 @@ def test_recipes_about_parts(answers):
     assert rows["holes-by-label"] == [("eight", 2, 4), ("ring", 1, 3)]
     assert ("eight", 4) in rows["stacked-parts"]
     assert {"eight", "cross"} <= {label for label, *_ in rows["joins"]}
+    sides = {side.rpartition(":")[2] for label, side, _ in rows["joins"] if label == "cross"}
+    assert "joinsAtLeft" in sides
+    assert all(side.startswith("joinsAt") for side in sides)
     assert [label for label, kind, *_ in rows["typical-parts"] if kind.endswith(":Hole")] == ["eight", "ring"]
     of_eights = [statement for label, _, statement, _ in rows["nine-in-ten"] if label == "eight"]
     assert sum(statement.startswith("(Hole ") for statement in of_eights) == 2

@@ -77,17 +77,19 @@ class CaseLibrary:
         self._cases.append(case)
         self._changed(len(self) - 1)
 
-    def retrieve(self, probe: Case, limit: int = 3, *, margin: float = 1.0) -> list[Reminding]:
+    def retrieve(self, probe: Case, limit: int = 3, *, margin: float = 1.0, shortlist: int = 0) -> list[Reminding]:
         """Return up to `limit` remindings, best first by FAC, ties in MAC's order.
 
-        MAC passes on the `limit` best cases that share a predicate with the probe. FAC keeps those that fall short of
-        its best score by at most the fraction `margin`; the 1995 model has 0.1.
+        MAC passes on the `limit` or `shortlist` best cases that share a predicate with the probe. FAC keeps those that
+        fall short of its best score by at most the fraction `margin`; the 1995 model has 0.1.
         """
         if limit < 1:
             raise WixkbError(f"The limit on remindings must be at least 1, not {limit}.")
         if not self._cases:
             return []
-        positions, scores = (row[0].tolist() for row in best_columns(self.content_scores([probe]), limit))
+        positions, scores = (
+            row[0].tolist() for row in best_columns(self.content_scores([probe]), max(limit, shortlist))
+        )
         called = [(position, score) for position, score in zip(positions, scores, strict=True) if score > 0]
         alignments = self.alignments(probe, [position for position, _ in called])
         remindings = [
@@ -95,7 +97,7 @@ class CaseLibrary:
             for (position, score), found in zip(called, alignments, strict=True)
         ]
         remindings.sort(key=lambda reminding: -reminding.fac_score)
-        return [reminding for reminding in remindings if reminding.fac_score >= (1 - margin) * remindings[0].fac_score]
+        return [each for each in remindings[:limit] if each.fac_score >= (1 - margin) * remindings[0].fac_score]
 
     def content_scores(self, probes: Sequence[Case]) -> NDArray[np.float32]:
         """MAC: return the score of each probe with every case."""

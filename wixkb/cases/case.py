@@ -1,9 +1,9 @@
 """The one representation of a sketch, a story or a generalisation."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,6 +65,14 @@ class Case:
     """More facts, each a root, for cases that hold too many attributes to make an item of each."""
     content_vector: NDArray[np.float32] | None = field(default=None, repr=False)
     """MAC's vector, of unit length, where an encoder knows a better one than the counts of predicates."""
+    constants: frozenset[str] = field(default=frozenset(), repr=False)
+    """The entities whose names mean the same in any case. Each prefers itself, and stays itself in an inference."""
+    focus: str | None = field(default=None, repr=False)
+    """The entity that it is about. Two cases' foci correspond."""
+    lines: Mapping[str, Sequence[NDArray[Any]]] | None = field(default=None, repr=False)
+    """Where each entity is drawn, if it is of a picture."""
+    parts: "Case | None" = field(default=None, repr=False)
+    """Of a picture at all its levels, the one that `match` compares."""
 
     @classmethod
     def from_facts(
@@ -155,4 +163,6 @@ class Case:
         """Return the stated facts as an rdflib graph, and the derived ones on request."""
         from wixkb.cases.rdf.triples import CaseNodes, to_rdflib
 
-        return to_rdflib(CaseNodes(self.name, self.predicates).triples(self.facts(derived=derived)))
+        return to_rdflib(
+            CaseNodes(self.name, self.predicates, constants=self.constants).triples(self.facts(derived=derived))
+        )

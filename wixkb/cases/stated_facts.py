@@ -1,11 +1,15 @@
 """The facts that users import or add. Each is held as one triple if one can say it, and else as an s-expression."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import cast
+from urllib.parse import unquote
 
 from wixkb.cases.rdf.nodes import (
+    GENL_MT,
     GENLS,
     ISA,
+    TERMS,
     UNTWINNED,
     Node,
     Triple,
@@ -21,6 +25,7 @@ from wixkb.cases.rdf.nodes import (
 from wixkb.cases.rdf.triples import STATEMENT, TEXT, expression_node, facts_of
 from wixkb.cases.syntax.krf import Sentence, parse_sentence
 from wixkb.cases.terms import Term, format_term
+from wixkb.support.errors import WixkbError
 
 EXPRESSIONS = "urn:wixkb:expression:"
 _COLLECTION_PLACES: dict[Term, tuple[int, ...]] = {"isa": (2,), "instance": (2,), "genls": (1, 2), "subclass": (1, 2)}
@@ -31,9 +36,20 @@ Fact = str
 
 def microtheory_node(name: Term) -> Node:
     """Return the graph of the microtheory with this name, which may be an expression or an IRI."""
+    if isinstance(name, str) and name.lstrip().startswith("("):
+        name = parse_sentence(name)
     is_iri = isinstance(name, str) and name.startswith(("http://", "https://", "urn:"))
     node = atom_node(f"<{name}>" if is_iri else name)
     return term_node(format_term(name)) if node is None or node.startswith('"') else node
+
+
+def microtheory_name(graph: Node) -> Term:
+    """Undo `microtheory_node`."""
+    if graph.startswith(f"<{TERMS}%28"):
+        with suppress(WixkbError):
+            if microtheory_node(name := parse_sentence(unquote(graph[1 + len(TERMS) : -1]))) == graph:
+                return name
+    return node_term(graph)
 
 
 def from_triple(triple: Triple) -> Fact:
@@ -48,6 +64,8 @@ def from_sentence(sentence: Sentence) -> Fact:
     ('<urn:wixkb:term:Ann> <urn:wixkb:term:likes> "tea"', '(between a b c)')
     """
     if len(sentence) == 3 and not _has_variable(sentence):
+        if sentence[0] == "genlMt" and not all(isinstance(part, str) for part in sentence):
+            return from_triple((microtheory_node(sentence[1]), GENL_MT, microtheory_node(sentence[2])))
         predicate, subject, value = map(atom_node, sentence)
         if predicate and subject and value:
             # Labels are collections, and may be spelled like numbers or given as strings.
@@ -68,7 +86,7 @@ def as_sentence(fact: Fact) -> Sentence:
 
 
 def triple_sentence(triple: Triple) -> Sentence:
-    subject, predicate, value = map(node_term, triple)
+    subject, predicate, value = map(microtheory_name if triple[1] == GENL_MT else node_term, triple)
     return predicate, subject, value
 
 
@@ -100,7 +118,8 @@ def triples(facts: Iterable[Fact]) -> list[Triple]:
 
 def links(facts: Iterable[Fact]) -> list[Triple]:
     """Return the triples of the facts that could relate one term to another."""
-    return triples(fact for fact in facts if not fact.startswith("(") or fact.startswith(("(genl", "(inverse ")))
+    linking = (fact for fact in facts if not fact.startswith("(") or fact.startswith(("(genl", "(inverse ")))
+    return triples(from_sentence(parse_sentence(fact)) if fact.startswith("(") else fact for fact in linking)
 
 
 def with_collection_renamed(fact: Fact, old: str, new: str) -> Fact:

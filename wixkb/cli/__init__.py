@@ -7,8 +7,21 @@ from typing import Annotated
 
 import typer
 
-from wixkb.cli import asking, browsing, demo, diagrams, encode, explain, knowledge, match, scene, serve, teaching
-from wixkb.cli.console import say
+from wixkb.cli import (
+    asking,
+    browsing,
+    demo,
+    diagrams,
+    encode,
+    explain,
+    knowledge,
+    match,
+    reasoning,
+    scene,
+    serve,
+    teaching,
+)
+from wixkb.cli.console import printable, say
 from wixkb.support.errors import WixkbError
 from wixkb.support.version import __version__
 
@@ -23,6 +36,7 @@ app.command()(demo.demo)
 app.command()(teaching.learn)
 app.command()(asking.classify)
 app.command()(diagrams.read)
+app.command()(reasoning.compare)
 app.command()(asking.evaluate)
 app.command()(explain.explain)
 app.command()(explain.rivals)
@@ -35,6 +49,7 @@ app.command()(teaching.rename)
 app.command()(encode.encode)
 app.command()(asking.retrieve)
 app.command()(match.match)
+app.command()(reasoning.ask)
 app.command()(knowledge.query)
 app.command()(knowledge.cookbook)
 app.command("import")(knowledge.import_)
@@ -62,11 +77,18 @@ def _options(
     context.call_on_close(sys.stdout.flush)  # At exit, a closed pipe or a full disk would be too late to handle.
 
 
+class _Printable(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return printable(record.getMessage())
+
+
 def main() -> None:
     """Run a command, and turn a problem that the user can fix into one line and exit status 1."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    logging.basicConfig(format="%(message)s")
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Printable())
+    logging.basicConfig(handlers=[handler])
     try:
         app(prog_name="wixkb")
     except WixkbError as error:

@@ -2,7 +2,7 @@
 
 from itertools import tee
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
@@ -17,13 +17,14 @@ from wixkb.cli.console import (
     say,
     write_page,
 )
-from wixkb.cli.options import ClosedOnly, Input, Inputs, PerClass, PresetName, Scheduler, Split, VocabularyFile
+from wixkb.cli.options import ClosedOnly, Inputs, PerClass, PresetName, Scheduler, Split, VocabularyFile
 from wixkb.support.errors import WixkbError
 from wixkb.support.outputs import require_replaceable
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
+    from wixkb.cases import Case
     from wixkb.diagrams.pages import BoxedPage
     from wixkb.ink import Unreadable
     from wixkb.inputs import Subject
@@ -206,7 +207,10 @@ def _evaluate_pages(
 
 def retrieve(
     kb: KnowledgeBaseFile,
-    probe: Input,
+    probe: Annotated[str, typer.Argument(metavar="INPUT", help="A file, or a microtheory, term or kept diagram.")],
+    among: Annotated[
+        str | None, typer.Option(metavar="KIND", help="Look among microtheories, terms or diagrams, not examples.")
+    ] = None,
     limit: Annotated[int, typer.Option(min=1, help="The most remindings to list.")] = 3,
     rules: Annotated[str | None, typer.Option(metavar="NAME|FILE", help="The alignment rules for FAC.")] = None,
     vocabulary: VocabularyFile = None,
@@ -220,9 +224,19 @@ def retrieve(
     from wixkb.knowledge_base import KnowledgeBase
 
     with KnowledgeBase(kb, create=False) as base:
-        remindings = [found.to_json() for found in base.retrieve(one_subject(probe, vocabulary), limit, rules=rules)]
+        is_file = Path(probe).exists() or (bool(Path(probe).suffix) and not base.facts())
+        is_of_examples = is_file and not among and bool(base.info()["examples"] or not base.facts())
+        if is_of_examples:
+            remindings = [each.to_json() for each in base.retrieve(one_subject(probe, vocabulary), limit, rules=rules)]
+        else:
+            case = _probe_in(Path(probe), base, vocabulary) if is_file else base.case(probe, vocabulary)
+            remindings = [each.to_json() for each in base.analogues(case, limit, among=cast(Any, among), rules=rules)]
     if as_json:
         print_json({"remindings": remindings})
+    elif remindings and not is_of_examples:
+        for each in remindings:
+            lines = [f"{each['name']}: MAC {each['mac_score']:.3f}, FAC {each['fac_score']:.3f}"]
+            print(*map(printable, lines + [f"  suggests {fact}" for fact in each["inferences"]]), sep="\n")
     elif remindings:
         rows = (
             (each["label"], each["name"], len(each["examples"]), f"{each['mac_score']:.3f}", f"{each['fac_score']:.3f}")
@@ -231,3 +245,13 @@ def retrieve(
         print_table(["label", "reminding", "examples", "MAC", "FAC"], rows)
     else:
         say("Nothing that has been learned shares a predicate with it.")
+
+
+def _probe_in(path: Path, base: "KnowledgeBase", vocabulary: Path | None) -> "Case":
+    from wixkb.cases import DESCRIPTION_SUFFIXES, read_case
+    from wixkb.exchange.files.formats import is_rdf
+    from wixkb.exchange.files.reading import read_graph_case
+
+    if path.suffix.lower() in DESCRIPTION_SUFFIXES:
+        return read_case(path, vocabulary)
+    return read_graph_case(path) if is_rdf(path) else base.read(path).to_case()

@@ -77,7 +77,7 @@ def cookbook(name: Annotated[str | None, typer.Argument(metavar="NAME", help="A 
 
 def import_(
     kb: KnowledgeBaseFile,
-    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="RDF, KRF, KIF or .wixkb files.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="RDF, KRF, KIF, Prolog or .wixkb files.")],
     microtheory: Annotated[str | None, typer.Option(help="Where to put facts that name no microtheory.")] = None,
 ) -> None:
     """Merge files into a knowledge base: all of them, or none.
@@ -91,6 +91,8 @@ def import_(
     with KnowledgeBase(kb) as knowledge:
         added = knowledge.import_(found)
     say(f"Added {added}.")
+    if runnable := found.runnable_rules():
+        say(runnable)
 
 
 def export(

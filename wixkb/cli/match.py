@@ -1,20 +1,23 @@
 """`wixkb match`: the analogy between two relational descriptions."""
 
 import json
+import mimetypes
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from wixkb.cli.console import AsJson, print_json, printable
+from wixkb.cli.console import AsJson, page_option, print_json, printable, write_page
 from wixkb.cli.options import VocabularyFile
 from wixkb.support.errors import WixkbError
 
 if TYPE_CHECKING:
     from wixkb.analogy.sme.mapping import Mapping
     from wixkb.analogy.sme.proofs import Proof
+    from wixkb.cases import Case
 
+_OTHER_PICTURES = (".webp", ".heic", ".pdf", ".inkml", ".npy", ".ndjson")
 _SHOWN = 25
 _ALIGNED_WIDTH = 56
 
@@ -29,11 +32,14 @@ def _pairs(*names: str, help: str) -> Any:
 
 def match(
     base: Annotated[
-        Path, typer.Argument(metavar="BASE", help="The familiar case: a .dgr or .krf file.", show_default=False)
+        str,
+        typer.Argument(
+            metavar="BASE", help="The familiar case: a .dgr, .krf or RDF file, or a picture.", show_default=False
+        ),
     ],
-    target: Annotated[Path, typer.Argument(metavar="TARGET", help="The case to understand.", show_default=False)],
+    target: Annotated[str, typer.Argument(metavar="TARGET", help="The case to understand.", show_default=False)],
     vocabulary: VocabularyFile = None,
-    kb: Annotated[Path | None, _file("--kb", "BASE and TARGET name microtheories of this knowledge base.")] = None,
+    kb: Annotated[Path | None, _file("--kb", "BASE and TARGET name its microtheories, terms or kept diagrams.")] = None,
     rules: Annotated[
         str | None,
         _file("--rules", "Your Prolog rules, or literal-similarity (the default), analogy, mere-appearance."),
@@ -53,27 +59,27 @@ def match(
     explain: Annotated[bool, typer.Option("--explain", help="Explain the score and each inference.")] = False,
     proof: Annotated[bool, typer.Option("--proof", help="Print explanations as proof trees.")] = False,
     everything: Annotated[bool, typer.Option("--all", help="Print long lists in full.")] = False,
+    html: Annotated[Path | None, page_option("Write a page with a picture of the best mapping.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Find the analogy between two descriptions.
+    """Find the analogy between two descriptions or pictures.
 
     An item is an entity, a predicate or a whole expression. Explanations are of the best mapping.
 
     Example: wixkb match water.dgr heat.dgr --vocabulary physics.vcb --why "water heat"
     """
     from wixkb.analogy.sme import matching
-    from wixkb.cases import read_case
 
     required, excluded, questions = ([_split_pair(text) for text in texts or ()] for texts in (require, exclude, why))
     if mapping and (required or excluded or identical_functions):
         raise typer.BadParameter("it takes the place of a search, so constraints do not apply.", param_hint="--mapping")
     if kb is None:
-        cases = read_case(base, vocabulary), read_case(target, vocabulary)
+        cases = _case_in(Path(base), vocabulary), _case_in(Path(target), vocabulary)
     else:
         from wixkb.knowledge_base import KnowledgeBase
 
         with KnowledgeBase(kb, create=False) as knowledge:
-            cases = knowledge.microtheory(str(base), vocabulary), knowledge.microtheory(str(target), vocabulary)
+            cases = knowledge.case(base, vocabulary), knowledge.case(target, vocabulary)
     options: dict[str, Any] = {"rules": rules, "minimal_ascension": minimal_ascension}
     if mapping:
         mappings = [matching.check_mapping(*cases, _read_pairs(mapping), **options)]
@@ -81,6 +87,8 @@ def match(
         options["identical_functions"] = identical_functions
         mappings = matching.match(*cases, required=required, excluded=excluded, **options)
 
+    if html:
+        write_page(html, (mappings[0] if mappings else matching.empty_mapping(*cases)).to_html())
     explanations = []
     if questions or explain or proof:
         best = mappings[0] if mappings else matching.empty_mapping(*cases, excluded=excluded, **options)
@@ -99,6 +107,22 @@ def match(
         _print_mapping(each, f"Mapping {number} of {len(mappings)}", None if everything else _SHOWN)
     for explanation in explanations:
         _print_explanation(explanation, proof)
+
+
+def _case_in(path: Path, vocabulary: Path | None) -> "Case":
+    from wixkb.cases import read_case
+    from wixkb.exchange.files.formats import is_rdf
+
+    if is_rdf(path):
+        from wixkb.exchange.files.reading import read_graph_case
+
+        return read_graph_case(path)
+    if (mimetypes.guess_type(path)[0] or "").startswith("image/") or path.suffix.lower() in _OTHER_PICTURES:
+        from wixkb.ink import to_drawing
+        from wixkb.sketch.parts.level import PartLevel
+
+        return PartLevel().view(to_drawing(path).ink, path.name).case
+    return read_case(path, vocabulary)
 
 
 def _split_pair(text: str) -> tuple[str, str]:

@@ -3,21 +3,25 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from sqlite3 import Connection, DatabaseError
 
-from wixkb.cases import Case, format_term, parse_case, stated_facts
-from wixkb.cases.rdf.nodes import Node, node_term
+from wixkb.cases import Case, format_term, stated_facts
+from wixkb.cases.rdf.nodes import GENL_MT, Node, Triple
 from wixkb.cases.syntax.descriptions import VocabularySource
-from wixkb.cases.syntax.krf import matchable, parse_sentence
+from wixkb.cases.syntax.krf import parse_sentence
+from wixkb.exchange.asking import Questions
 from wixkb.exchange.files import exporting
+from wixkb.exchange.kept_diagrams import kept_diagrams
 from wixkb.exchange.sparql.cache import forgetting, stored_sources
 from wixkb.exchange.sparql.index import Contents, QueryIndex, Scope
 from wixkb.exchange.sparql.queries import Queries
+from wixkb.exchange.stated_cases import StatedCases
 from wixkb.exchange.view import dataset
 from wixkb.exchange.view.example_graphs import ExampleGraphs
 from wixkb.exchange.view.graphs import Graph
-from wixkb.exchange.view.names import EXPORT
+from wixkb.exchange.view.names import EXPORT, POOL
 from wixkb.exchange.view.records import export_triples
 from wixkb.learning.example import Kind
 from wixkb.learning.memory import Memory
@@ -25,6 +29,7 @@ from wixkb.learning.revision import revised
 from wixkb.store import facts
 from wixkb.store.checksums import report_damage
 from wixkb.store.database import Database
+from wixkb.store.documents import read_documents
 from wixkb.store.examples import StoredShelf, delete_example, listing, read_examples
 from wixkb.store.pages import read_pages
 from wixkb.support.cluster import Workers
@@ -39,7 +44,20 @@ class Exchange:
 
     def __init__(self, database: Database, memories: Callable[[], Memories]) -> None:
         self._database, self._memories = database, memories
-        self.queries = Queries(QueryIndex(database, self._indexed))
+        self.queries = Queries(QueryIndex(database, self._indexed), self._prefixes)
+        self.questions = Questions(database, self._taught)
+
+    def stop(self) -> None:
+        self.queries.stop()
+        self.questions.stop()
+
+    def find_microtheory(self, name: str) -> Node:
+        with self._database.reading() as connection:
+            return _find(connection, name)
+
+    def cases(self) -> StatedCases:
+        with self._database.reading() as connection:
+            return StatedCases(facts.by_microtheory(connection), kept_diagrams(connection).values())
 
     def export(self, path: Path, microtheory: str | None, progress: Progress) -> None:
         exporting.check_destination(path, self._database.path)
@@ -71,10 +89,18 @@ class Exchange:
                 raise WixkbError(f"{where} has no stated fact {text[:80]}. List its facts with `wixkb fact list`.")
 
     def microtheory(self, name: str, vocabulary: VocabularySource) -> Case:
+        return self.cases().of_microtheory(self.find_microtheory(name), vocabulary)
+
+    def _prefixes(self) -> dict[str, str]:
         with self._database.reading() as connection:
-            graph = _find(connection, name)
-            rows = facts.by_microtheory(connection).get(graph, [])
-        return parse_case(matchable(stated_facts.as_terms(rows)), vocabulary, name=_name(graph))
+            return read_documents(connection, "prefix")
+
+    def _taught(self, with_parts: bool) -> Iterator[tuple[Graph, list[Triple]]]:
+        with self._frozen() as (copy, memories), copy.reading() as connection:
+            views = (ExampleGraphs(connection, each, bulky=False) for each in memories.values())
+            for graph in chain(*(view.graphs() for view in views), dataset.scene_graphs(connection)):
+                if with_parts or graph.name.startswith(POOL):
+                    yield graph, list(graph.triples())
 
     @contextmanager
     def _frozen(self) -> Iterator[tuple[Database, Memories]]:
@@ -119,12 +145,16 @@ def _own_graphs(connection: Connection, memories: Memories) -> list[Graph]:
 
 
 def _name(graph: Node) -> str:
-    return format_term(node_term(graph))
+    return format_term(stated_facts.microtheory_name(graph))
 
 
 def _find(connection: Connection, microtheory: str) -> Node:
     known = facts.microtheories(connection)
-    if (graph := stated_facts.microtheory_node(microtheory)) in known:
+    graph = stated_facts.microtheory_node(microtheory)
+    if graph in known or any(graph in pair for pair in facts.pairs_of(connection, GENL_MT)):
         return graph
+    for node, diagram in kept_diagrams(connection).items():
+        if diagram.input == microtheory:
+            return node
     advice = did_you_mean(microtheory, list(map(_name, known)), "List its facts with `wixkb fact list`.")
     raise WixkbError(f"This knowledge base has no facts in a microtheory {microtheory!r}. {advice}")

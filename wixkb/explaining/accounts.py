@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from wixkb.analogy.generalization import Generalization
 from wixkb.analogy.prolog.rules import Rules
-from wixkb.analogy.prolog.worker import atom
+from wixkb.analogy.prolog.worker import quoted
 from wixkb.analogy.sme.mapping import Mapping
 from wixkb.analogy.sme.matching import check_mapping
 from wixkb.analogy.sme.worths import attribute_overlaps
@@ -155,7 +155,7 @@ def account_in_facts(reminding: WeighedReminding, match: Match, item: Generaliza
 def _as_prolog(figure: Figure) -> str:
     parts = []
     for number, part in enumerate(figure.parts):
-        traits = ",".join(f"{family}-{atom(word)}" for family, word in part.traits.items())
+        traits = ",".join(f"{family}-{quoted(word)}" for family, word in part.traits.items())
         sections = (f"section({each},{np.flatnonzero(figure.owners == each).tolist()})" for each in figure.of([number]))
         parts.append(f"part({number},[{traits}],[{','.join(sections)}],{figure.touching[number]})")
     return f"[{','.join(parts)}]"

@@ -5,8 +5,8 @@ from typing import Any
 
 from wixkb.explaining.findings import Correspondence, Difference
 from wixkb.explaining.outcome import Outcome
-from wixkb.explaining.svg import COLOURS
 from wixkb.explaining.wording import paragraphs, sums
+from wixkb.support.svg import COLOURS
 
 
 class Explanation(Outcome):

@@ -4,7 +4,6 @@ Colour is never the only sign. Corresponding parts share a number, and unmatched
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from html import escape
 from typing import NamedTuple
 
 import numpy as np
@@ -14,9 +13,8 @@ from wixkb.explaining.figures import Figure, figure_of_item, member_inks, silhou
 from wixkb.learning.example import Example
 from wixkb.learning.memory import Memory
 from wixkb.sketch.geometry.lines import Line
-
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#b5579a", "#b07800", "#3a97c9", "#5b4bb7", "#6b7d1e")
-"""After Okabe and Ito's palette for colour-blind readers, darkened to carry white numbers."""
+from wixkb.support import svg
+from wixkb.support.svg import COLOURS
 
 _SIDE, _PADDING, _CAPTION, _BADGE = 280, 32, 44, 10
 _TEXT, _MUTED, _INK, _HIGHLIGHT = "#1c2430", "#5a6675", "#d9dee4", "#ffe680"
@@ -38,47 +36,49 @@ class Panel(NamedTuple):
 def pair_svg(panels: Sequence[Panel], description: str) -> str:
     """Draw figures side by side."""
     groups = (f'<g transform="translate({at * _SIDE})">{"".join(_panel(each))}</g>' for at, each in enumerate(panels))
-    return _svg(len(panels) * _SIDE, _SIDE + _CAPTION, description, "".join(groups))
+    return svg.document(len(panels) * _SIDE, _SIDE + _CAPTION, description, "".join(groups))
 
 
 def generalization_svg(memory: Memory, item: Generalization, find_example: Callable[[str], Example]) -> str:
     """Draw an item of a pool of drawings: a typical member with its probable parts darker, over faint other ones."""
     figure = figure_of_item(item, memory.settings, find_example)
     ghosts = [] if item.is_outlier else [silhouette(ink) for ink in member_inks(item, find_example, _GHOSTS)]
-    shapes = [_path(_fitting(each)(each), "Z", fill=_TEXT, fill_rule="evenodd", opacity=0.07) for each in ghosts]
+    shapes = [svg.path(_fitting(each)(each), "Z", fill=_TEXT, fill_rule="evenodd", opacity=0.07) for each in ghosts]
     fit = _fitting(figure.silhouette)
     if item.is_outlier:
-        shapes.append(_path(fit(figure.silhouette), "Z", fill=_TEXT, fill_rule="evenodd"))
+        shapes.append(svg.path(fit(figure.silhouette), "Z", fill=_TEXT, fill_rule="evenodd"))
     else:
         for number, section in enumerate(figure.sections):
-            shapes.append(_path(fit(section.lines), stroke=_TEXT, stroke_width=7, opacity=_darkness(figure, number)))
+            shapes.append(svg.path(fit(section.lines), stroke=_TEXT, stroke_width=7, opacity=_darkness(figure, number)))
     description = "An example" if item.is_outlier else f"A generalisation of {len(item.members)} examples"
-    return _svg(_SIDE, _SIDE, description, "".join(shapes))
+    return svg.document(_SIDE, _SIDE, description, "".join(shapes))
 
 
 def _panel(panel: Panel) -> Iterator[str]:
     figure, fit = panel.figure, _fitting(panel.figure.silhouette)
     lines = [fit(section.lines) for section in figure.sections]
-    yield _path(fit(figure.silhouette), "Z", fill=_INK, fill_rule="evenodd", stroke=_INK, stroke_width=2)
+    yield svg.path(fit(figure.silhouette), "Z", fill=_INK, fill_rule="evenodd", stroke=_INK, stroke_width=2)
     if panel.highlighted is not None:
-        yield _path(lines[panel.highlighted], stroke=_HIGHLIGHT, stroke_width=22, opacity=0.85)
+        yield svg.path(lines[panel.highlighted], stroke=_HIGHLIGHT, stroke_width=22, opacity=0.85)
     alone = {section for _, sections in panel.unmatched for section in sections}
     badges: list[tuple[str, str | None, list[Line]]] = []
     for number, (mark, sections) in enumerate(panel.matched):
         colour, kept = COLOURS[number % len(COLOURS)], [section for section in sections if section not in alone]
         for section in kept:
             width = 9 if figure.parts[figure.sections[section].part].traits["kind"] == "outline" else 5
-            yield _path(lines[section], stroke=colour, stroke_width=width, opacity=_darkness(figure, section))
+            yield svg.path(lines[section], stroke=colour, stroke_width=width, opacity=_darkness(figure, section))
         for part in dict.fromkeys(figure.sections[section].part for section in kept):
             badges.append((mark, colour, [line for each in figure.of([part]) if each in kept for line in lines[each]]))
     for mark, sections in panel.unmatched:
         own = [line for section in sections for line in lines[section]]
-        yield _path(own, stroke=_TEXT, stroke_width=3, stroke_dasharray="3 7", opacity=_darkness(figure, sections[0]))
+        yield svg.path(
+            own, stroke=_TEXT, stroke_width=3, stroke_dasharray="3 7", opacity=_darkness(figure, sections[0])
+        )
         badges.append((mark, None, own))
     yield from _badges(badges, np.concatenate([line for section in lines for line in section]))
-    yield _text(_SIDE / 2, _SIDE + 6, _shortened(panel.title, 24), fill=_TEXT, font_size=16, font_weight=600)
+    yield svg.text_at(_SIDE / 2, _SIDE + 6, svg.shortened(panel.title, 24), fill=_TEXT, font_size=16, font_weight=600)
     for row, note in enumerate(filter(None, panel.notes)):
-        yield _text(_SIDE / 2, _SIDE + 23 + 14 * row, _shortened(note, 44), fill=_MUTED, font_size=11)
+        yield svg.text_at(_SIDE / 2, _SIDE + 23 + 14 * row, svg.shortened(note, 44), fill=_MUTED, font_size=11)
 
 
 def _badges(badges: Sequence[tuple[str, str | None, list[Line]]], drawn: Line) -> Iterator[str]:
@@ -94,8 +94,8 @@ def _badges(badges: Sequence[tuple[str, str | None, list[Line]]], drawn: Line) -
         x, y = spots[room.round().argmax()]
         placed = np.r_[placed, [(x, y)]]
         box = {"x": x - _BADGE, "y": y - _BADGE, "width": 2 * _BADGE, "height": 2 * _BADGE}
-        yield _element("rect", **box, rx=_BADGE if colour else 2, fill=colour or "#fff", stroke=colour or _TEXT)
-        yield _text(x, y + 4.5, mark, fill="#fff" if colour else _TEXT, font_size=13, font_weight=700)
+        yield svg.element("rect", **box, rx=_BADGE if colour else 2, fill=colour or "#fff", stroke=colour or _TEXT)
+        yield svg.text_at(x, y + 4.5, mark, fill="#fff" if colour else _TEXT, font_size=13, font_weight=700)
 
 
 def _darkness(figure: Figure, section: int) -> float:
@@ -111,44 +111,3 @@ def _fitting(outlines: list[Line]) -> Callable[[list[Line]], list[Line]]:
     middle = (points.min(axis=0) + points.max(axis=0)) / 2
     scale = (_SIDE - 2 * _PADDING) / max(float(np.ptp(points, axis=0).max()), 1.0)
     return lambda lines: [(line - middle) * scale + _SIDE / 2 for line in lines]
-
-
-def _path(lines: list[Line], end: str = "l0 0", **attributes: object) -> str:
-    """The default `end` gives a single point something to draw."""
-    steps = "".join(f"M{' '.join(f'{value:.1f}' for value in line.ravel().tolist())}{end}" for line in lines)
-    return _element("path", d=steps, **attributes)
-
-
-def _text(x: float, y: float, text: str, **attributes: object) -> str:
-    return _element("text", _escaped(text), x=x, y=y, **attributes)
-
-
-def _shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most // 2 - 1]}…{text[-most // 2 :]}"
-
-
-def _escaped(text: str) -> str:
-    return escape("".join(each if each.isprintable() else repr(each)[1:-1] for each in text))
-
-
-def _element(tag: str, content: str = "", /, **attributes: object) -> str:
-    values = (round(value, 2) if isinstance(value, float) else value for value in attributes.values())
-    written = (f' {name.replace("_", "-")}="{value}"' for name, value in zip(attributes, values, strict=True))
-    return f"<{tag}{''.join(written)}>{content}</{tag}>"
-
-
-def _svg(width: int, height: int, description: str, content: str) -> str:
-    return _element(
-        "svg",
-        _element("title", _escaped(description)) + _element("rect", width=width, height=height, fill="#fff") + content,
-        xmlns="http://www.w3.org/2000/svg",
-        viewBox=f"0 0 {width} {height}",
-        width=width,
-        height=height,
-        role="img",
-        fill="none",
-        stroke_linecap="round",
-        stroke_linejoin="round",
-        font_family="system-ui, sans-serif",
-        text_anchor="middle",
-    )

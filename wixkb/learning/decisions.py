@@ -17,8 +17,6 @@ from wixkb.support.threads import batched
 _CLOSE_CALLS_AT_ONCE = 16
 _HEAD_START = 0.03
 """In MAC, for each unit of a label's log balance, so that a rare label's few entries come to mind at all."""
-_SLOW_REMINDINGS = 5
-"""All that are weighed under rules that need the general search, as n remindings take n² / 2 matches."""
 
 
 class Probes(NamedTuple):
@@ -98,6 +96,10 @@ class KernelRidge(Decision):
     clear_lead: float = 0.0
     small_library: int = 0
     """The size up to which a close call weighs every entry, which needs only one system solved for all probes."""
+    slow: int = 5
+    """All that are weighed where the general search is needed, as n remindings take n² / 2 matches."""
+    tiny_library: int = 0
+    """The size up to which every entry is weighed at once."""
 
     weighs_remindings = True
 
@@ -106,7 +108,8 @@ class KernelRidge(Decision):
 
     def weighings(self, library: LabelledLibrary, probes: Probes) -> Iterator[tuple[Rows, Weighing]]:
         is_quick, everything = library.cases.is_quick, len(library.entries)
-        first = probes.available(self.first if is_quick else _SLOW_REMINDINGS)
+        first = probes.available(self.first if is_quick else self.slow)
+        first = everything if everything <= self.tiny_library else first
         second = everything if everything <= self.small_library else probes.available(self.second)
         weighing = self._weigh(library, probes, first)
         yield np.arange(len(probes.cases)), weighing

@@ -56,7 +56,9 @@ class RidgeSystem:
         if entries.shape[1] == len(self._library):
             return np.tensordot(targets, self._whole_inverse(), (1, 1)).transpose(0, 2, 1)
         vectors = self._vectors[entries]
-        return np.linalg.solve(_regularized(vectors @ vectors.mT, self._library.mutual_similarities(entries)), targets)
+        return np.linalg.solve(
+            self._regularized(vectors @ vectors.mT, self._library.mutual_similarities(entries)), targets
+        )
 
     def without(self, shares: Floats, absent: Rows) -> Floats:
         """Return what one probe's shares among all the cases would be if some were absent, by the Schur complement."""
@@ -66,7 +68,7 @@ class RidgeSystem:
     def _whole_inverse(self) -> Floats:
         with self._inverting:
             if self._inverse is None:
-                self._inverse = np.linalg.inv(_regularized(self._vectors @ self._vectors.T, self._fac_table()))
+                self._inverse = np.linalg.inv(self._regularized(self._vectors @ self._vectors.T, self._fac_table()))
             return self._inverse
 
     def _fac_table(self) -> Floats:
@@ -89,6 +91,9 @@ class RidgeSystem:
         self._tables.update({case: (table, row) for row, case in enumerate(cases)})
         return table
 
-
-def _regularized(mac: NDArray[np.float32], fac: Floats) -> Floats:
-    return rbf(similarity(mac, fac)) + _LAMBDA * np.eye(mac.shape[-1])
+    def _regularized(self, mac: NDArray[np.float32], fac: Floats) -> Floats:
+        kernel = rbf(similarity(mac, fac))
+        if not self._library.is_quick:  # The general search's scores are no true kernel, and can make it singular.
+            values, vectors = np.linalg.eigh(kernel)
+            kernel = vectors * np.abs(values)[..., None, :] @ vectors.mT
+        return kernel + _LAMBDA * np.eye(mac.shape[-1])

@@ -62,7 +62,8 @@ class Described:
         if packed is None:
             return whole
         bits = np.pad(packed.bits, ((0, len(whole.entities) - len(finest.entities)), (0, 0)))
-        return replace(whole, attributes=PackedAttributes(packed.scheme, bits))
+        parts = next((case for case in self.cases.values() if case.lines), None)
+        return replace(whole, attributes=PackedAttributes(packed.scheme, bits), parts=parts)
 
     def _links(self) -> Iterator[Term]:
         """Link each of the finest entities to its holder at each other level: the last, as pieces follow wholes."""

@@ -8,6 +8,7 @@ from typing import Any
 from wixkb.cases.level import Facts, Level
 from wixkb.learning import strangers
 from wixkb.learning.decisions import BestReminding, Decision, KernelRidge
+from wixkb.learning.descriptions import StructuredFacts
 from wixkb.learning.example import Kind
 from wixkb.learning.options import Options, Preset
 from wixkb.sketch.fragments.families import Detail
@@ -39,7 +40,7 @@ class Recipe:
 
 
 def recipe_for(kind: Kind, options: Options) -> Recipe:
-    return _PRESETS[options.preset or "default"](options) if kind == "drawing" else _descriptions()
+    return _PRESETS[options.preset or "default"](options) if kind == "drawing" else _descriptions(options)
 
 
 def _default(options: Options) -> Recipe:
@@ -78,14 +79,15 @@ def _paper(options: Options) -> Recipe:
     )
 
 
-def _descriptions() -> Recipe:
+def _descriptions(options: Options) -> Recipe:
+    is_paper = options.preset == "paper"
     return Recipe(
-        matched=Facts(),
+        matched=Facts() if is_paper else StructuredFacts(),
         stated=(Facts(),),
         drawn=None,
-        decision=BestReminding(),
+        decision=BestReminding() if is_paper else KernelRidge(first=32, slow=32, tiny_library=200),
         expectation=strangers.of_facts,
-        choices={},
+        choices={"preset": "paper" if is_paper else "default"},
     )
 
 

@@ -11,6 +11,8 @@ from wixkb.learning.example import Content, Example
 from wixkb.learning.memory import Memory
 from wixkb.sketch.fragments.variations import Variation
 
+_SHORTLIST = 20
+
 
 class LabelledReminding(NamedTuple):
     """A reminding, and what it is in the knowledge base."""
@@ -39,7 +41,9 @@ def retrieve(
     library = memory.recognizer.library
     cases = library.cases if rules is None else CaseLibrary(library.cases, rules=rules)
     found = []
-    for reminding in cases.retrieve(memory.settings.case_of(probe, getattr(probe, "name", "drawing")), limit):
+    for reminding in cases.retrieve(
+        memory.settings.case_of(probe, getattr(probe, "name", "drawing")), limit, shortlist=_SHORTLIST
+    ):
         label, item, variation, case = library.entries[reminding.position]
         name = case.name
         if item.is_outlier:

@@ -22,7 +22,7 @@ CREATE INDEX examples_by_label ON examples (label, kind, digest);
 CREATE INDEX examples_by_digest ON examples (digest);
 
 CREATE TABLE documents (  -- whatever is kept whole under a name; a new kind needs no change of the tables
-    kind TEXT NOT NULL,   -- 'options': what the user fixed for one kind of example, its rules included; 'page': a boxed one
+    kind TEXT NOT NULL,   -- 'options': what the user fixed for one kind of example, its rules included; 'page': a boxed one; 'prefix': an IRI's start
     name TEXT NOT NULL,
     checksum INTEGER NOT NULL,
     content BLOB NOT NULL,

@@ -66,8 +66,10 @@ class Shape(NamedTuple):
             "commutative" if commutative else "ordered",
             "ubiquitous" if ubiquitous else "distinctive",
         )
-        atom = worker.atom
-        return f"shape({atom(name)},{atom(kind)},{self.arity},{','.join(traits)},[{','.join(map(atom, parents))}])"
+        quoted = worker.quoted
+        return (
+            f"shape({quoted(name)},{quoted(kind)},{self.arity},{','.join(traits)},[{','.join(map(quoted, parents))}])"
+        )
 
 
 class VerdictTable:
@@ -89,12 +91,12 @@ class VerdictTable:
         self.trickle_down = 0.0
         self.ask(f"shapes({self.term},[])")  # Asking anything loads the rules.
 
-    def ask(self, request: str, verdicts: int = 0) -> Any:
+    def ask(self, request: str, verdicts: int = 0, *, source: str | Path = "") -> Any:
         """Return Prolog's answer. The time limit grows with the request, and with the `verdicts` that it takes."""
         with worker.lock:
             for _ in range(2):  # The worker may have been killed since the last question.
                 with suppress(SidecarDied):
-                    return self._ask(self._informed_worker(), request, verdicts)
+                    return self._ask(self._informed_worker(), request, verdicts, source)
         raise WixkbError(f"Prolog died twice while it ran the rules {self.name}. Look for a rule that uses up memory.")
 
     def numbers(self, shapes: Sequence[tuple[Predicate, int, bool]]) -> list[int]:
@@ -158,7 +160,7 @@ class VerdictTable:
         """Return the worker, having told it the rules and the shapes that it lacks."""
         prolog = worker.running_worker(self._folder, self._text.version)
         if self.term not in prolog.shapes_sent:
-            texts = f"{worker.atom(self._text.source)},{worker.atom(self._text.defaults)}"
+            texts = f"{worker.quoted(self._text.source)},{worker.quoted(self._text.defaults)}"
             self.trickle_down = float(self._ask(prolog, f"load({self.term},{texts})"))
             prolog.shapes_sent[self.term] = 1
         if (sent := prolog.shapes_sent[self.term]) < len(self.shapes):
@@ -167,7 +169,7 @@ class VerdictTable:
             prolog.shapes_sent[self.term] = len(self.shapes)
         return prolog
 
-    def _ask(self, prolog: worker.Worker, request: str, verdicts: int = 0) -> Any:
+    def _ask(self, prolog: worker.Worker, request: str, verdicts: int = 0, source: str | Path = "") -> Any:
         seconds = self._text.seconds + verdicts * _SECONDS_PER_VERDICT + len(request) * _SECONDS_PER_CHARACTER
         try:
             status, *details = prolog.ask(request, seconds)
@@ -179,7 +181,7 @@ class VerdictTable:
         if status == "refused":
             line, reason = details
             name, *values = [reason] if isinstance(reason, str) else reason
-            raise error_at(self.name, line, _REFUSALS[name].format(*values))
+            raise error_at(source or self.name, line, _REFUSALS[name].format(*values))
         if details[0] == "resource_error":
             raise WixkbError(f"The rules {self.name} ran out of memory. Look for a rule that never ends.")
         raise WixkbError(f"The rules {self.name} raised {details[0]} in Prolog. Check the arguments of each goal.")

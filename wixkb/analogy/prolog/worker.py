@@ -12,17 +12,18 @@ from wixkb.support.sidecar import Sidecar, SidecarDied, SidecarOverran
 
 _START_SECONDS = 60.0
 _INSTALL = "Install it with 'sudo apt install swi-prolog-nox' or 'brew install swi-prolog', then try again."
-_NEEDS_ESCAPE = re.compile(r"[^A-Za-z0-9 _-]")
+_NEEDS_ESCAPE = re.compile(r"""[\\'"\x00-\x1f\x7f-\x9f\u2028\u2029]""")
 
 
-def atom(text: str) -> str:
-    """Return Prolog text for the atom `text`, whatever characters it has.
+def quoted(text: str, quote: str = "'") -> str:
+    """Return Prolog text for the atom or the string `text`, whatever characters it has.
 
-    >>> print(atom("it's"))
-    'it\\x27\\s'
+    >>> print(quoted("it's"))
+    'it\\'s'
     """
     text = text.encode(errors="backslashreplace").decode()
-    return "'" + _NEEDS_ESCAPE.sub(lambda found: f"\\x{ord(found[0]):x}\\", text) + "'"
+    escaped = _NEEDS_ESCAPE.sub(lambda odd: f"\\{odd[0]}" if odd[0] in "\\'\"" else f"\\x{ord(odd[0]):x}\\", text)
+    return quote + escaped + quote
 
 
 class Worker:
@@ -34,7 +35,7 @@ class Worker:
         """For each rule set that this worker has loaded, how many of its shapes it knows."""
         self.sidecar = Sidecar(Path(__file__).with_name("host.py"), str(os.getpid()))
         try:
-            self.ask(atom(str(folder / "server.pl")), _START_SECONDS)
+            self.ask(quoted(str(folder / "server.pl")), _START_SECONDS)
         except (SidecarDied, SidecarOverran):
             if shutil.which("swipl") is None:
                 raise WixkbError(f"SWI-Prolog was not found. {_INSTALL}") from None

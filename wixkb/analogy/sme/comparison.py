@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from wixkb.analogy.prolog.rules import Rules
-from wixkb.analogy.prolog.worker import atom
+from wixkb.analogy.prolog.worker import quoted
 from wixkb.analogy.sme.layout import layout_of
 from wixkb.cases import Case, Term, format_term
 from wixkb.cases.sexpr import Form, Text, parse_forms
@@ -47,7 +47,7 @@ class Side:
         return item >= first and self.case.predicates[self.case.heads[item - first]].commutative
 
     def prolog(self, slot: int) -> str:
-        return str(slot) if slot < self.size else f"predicate({atom(self.text(slot))})"
+        return str(slot) if slot < self.size else f"predicate({quoted(self.text(slot))})"
 
     def find(self, item: Item) -> list[int]:
         """Return the slots that `item` may mean, an entity before a predicate of the same name."""

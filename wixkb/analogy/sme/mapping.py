@@ -105,7 +105,13 @@ class Mapping:
         for text in (asked, asked.lower()):
             if text in roots:
                 proof = self._explain(f"inference({roots[text]})")
-                return replace(proof, items=(*proof.items, text))
+                premises = tuple(
+                    replace(each, rule="constant")
+                    if each.rule == "skolem" and each.items[0] in self.base.constants
+                    else each
+                    for each in proof.premises
+                )
+                return replace(proof, items=(*proof.items, text), premises=premises)
         raise WixkbError(f"{asked} is not an inference of this mapping. Choose one of those that it lists.")
 
     def as_dict(self) -> dict[str, Any]:
@@ -122,6 +128,24 @@ class Mapping:
 
         pairs = [*self.entities, *self.expressions]
         return mapping_to_rdflib(self.base, self.target, self.score, self.normalized_score, pairs, self.inferences)
+
+    @property
+    def svg(self) -> str:
+        """The two cases side by side. Entities that correspond share a number and a colour."""
+        from wixkb.analogy.sme.picture import mapping_svg
+
+        return mapping_svg(self.base, self.target, self.entities, self.expressions)
+
+    def to_html(self) -> str:
+        """Return a page that needs no other file."""
+        from wixkb.support.html import render
+
+        return render("analogy/sme/templates/mapping.html", mapping=self)
+
+    def _repr_html_(self) -> str:
+        from wixkb.support.html import render
+
+        return render("analogy/sme/templates/mapping_body.html", mapping=self)
 
     def __repr__(self) -> str:
         return f"<Mapping of {self.base.name} to {self.target.name}: score {self.score:.6g}, {len(self._pairs)} pairs>"
@@ -146,8 +170,12 @@ class Mapping:
         """Return each inference as text, with the root that it comes from."""
 
         def text(image: Any) -> str:
-            if isinstance(image, int):
-                return destination.case.texts[image] if image >= 0 else f"(:skolem {source.case.entities[~image]})"
-            return f"({' '.join([image[0], *map(text, image[1:])])})"
+            if not isinstance(image, int):
+                return f"({' '.join([image[0], *map(text, image[1:])])})"
+            if image >= 0:
+                return destination.case.texts[image]
+            name = source.case.entities[~image]
+            return name if name in source.case.constants else f"(:skolem {name})"
 
-        return sorted((text(image), root) for root, image in self._ask("inferences({1},{0})", direction))
+        found = sorted((text(image), root) for root, image in self._ask("inferences({1},{0})", direction))
+        return [each for each in found if not (source.case.constants and each[0] in destination.items_by_text)]

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from wixkb.analogy.prolog.rules import Rules, RulesSource, load_rules
 from wixkb.analogy.sme.comparison import Comparison, Constraints, Item, Pair
 from wixkb.analogy.sme.consistency import completed, require_consistent, with_predicates
+from wixkb.analogy.sme.constants import self_preferences, without_preferences
 from wixkb.analogy.sme.general.network import NO_ATTRIBUTES
 from wixkb.analogy.sme.general.search import QUICK, THOROUGH, search
 from wixkb.analogy.sme.layout import Ids
@@ -52,7 +53,10 @@ def match(
     >>> best.entities, best.inferences
     ([('sun', 'nucleus'), ('planet', 'electron')], ['(cause (attracts nucleus electron) (orbits electron nucleus))'])
     """
-    comparison = _compare(base, target, rules, minimal_ascension)
+    required, excluded = (pairs if isinstance(pairs, dict) else list(pairs) for pairs in (required, excluded))
+    comparison = _compare(base, target, rules, minimal_ascension, [*required, *excluded])
+    if base.focus and target.focus and not (required or excluded):
+        required = [(base.focus, target.focus)]
     constraints = Constraints(comparison.pairs(required), comparison.pairs(excluded), bool(identical_functions))
     merges = _merges(comparison, constraints)
     require_consistent(comparison, [pairs for _, pairs in merges])
@@ -97,7 +101,8 @@ def check_mapping(
     Items are named as in `match`, or by number, as in `Mapping.pairs`. Unless `complete` is false, the arguments of
     paired expressions are paired too and, where `pairs` has no expression, so are the facts that then match.
     """
-    comparison = _compare(base, target, rules, minimal_ascension)
+    pairs = pairs if isinstance(pairs, dict) else list(pairs)
+    comparison = _compare(base, target, rules, minimal_ascension, [*pairs])
     given = comparison.pairs(pairs)
     items = [pair for pair in given if pair[0] < comparison.base.size]
     if complete and items and all(left < len(base.entities) for left, _ in items):
@@ -124,12 +129,21 @@ def empty_mapping(
     return Mapping(comparison, [], Constraints((), comparison.pairs(excluded), identical_functions), 0.0)
 
 
-def _compare(base: Case, target: Case, rules: RulesSource, minimal_ascension: bool) -> Comparison:
+def _compare(
+    base: Case, target: Case, rules: RulesSource, minimal_ascension: bool, named: Sequence[Any] = ()
+) -> Comparison:
+    """Two pictures are compared by their parts, unless something else of them is `named`."""
     for case in (base, target):
         if not isinstance(case, Case):
             raise WixkbError(f"A {type(case).__name__} is not a case. Make one with read_case or parse_case.")
+    if base.parts and target.parts and all(_are_of_parts(pair, base.parts, target.parts) for pair in named):
+        base, target = base.parts, target.parts
     rules = load_rules(rules)
     return Comparison(base, target, replace(rules, minimal_ascension=True) if minimal_ascension else rules)
+
+
+def _are_of_parts(pair: Iterable[Item], *cases: Case) -> bool:
+    return all(isinstance(item, str) and item in case.texts for item, case in zip(pair, cases, strict=False))
 
 
 def _merges(comparison: Comparison, constraints: Constraints) -> Sequence[tuple[float | None, list[Pair]]]:
@@ -156,7 +170,9 @@ def _search(comparison: Comparison, constraints: Constraints) -> list[tuple[floa
         )
     else:
         base, target = comparison.base.case, comparison.target.case
-        found = search(base, target, comparison.table, THOROUGH, NO_ATTRIBUTES, active)
+        preferences = self_preferences(base, target, comparison.rules)
+        found = search(base, target, comparison.table, THOROUGH, preferences, active)
+        found = [without_preferences(each, base, preferences) for each in found]
     merges = []
     for score, partners in found:
         items = partners[: len(base.entities) + len(base.heads)].tolist()

@@ -1,13 +1,12 @@
 """Prolog's proofs, as a tree and in plain English."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from wixkb.analogy.sme.comparison import Comparison
 from wixkb.support.errors import WixkbError
 
-_PREMISES_TOLD = 6
 _PREMISES_SHOWN = 40
 
 _SENTENCES = {
@@ -42,6 +41,7 @@ _SENTENCES = {
     "inference": "{1} is suggested by {0}, which has no partner but is built on things that have.",
     "anchor": "{0} corresponds to {1}.",
     "skolem": "{0} has no partner, so something like it is conjectured: a skolem.",
+    "constant": "{0} has no partner, and is a name that means the same in both, so it stays as it is.",
     "substitution": "The predicate {0} gives way to its partner, {1}.",
 }
 
@@ -54,10 +54,13 @@ class Proof:
     items: tuple[str, ...]
     premises: tuple["Proof", ...] = ()
 
+    sentences: ClassVar[Mapping[str, str]] = _SENTENCES
+    premises_told: ClassVar[int] = 6
+
     @property
     def sentence(self) -> str:
         """This step alone, in English."""
-        return _SENTENCES[self.rule].format(*self.items)
+        return self.sentences[self.rule].format(*self.items)
 
     @property
     def text(self) -> str:
@@ -81,9 +84,9 @@ class Proof:
         if self.rule == "in_the_way":  # One reason for the rival is enough; the tree has them all.
             yield self.premises[0].premises[0].sentence
             return
-        for premise in self.premises[:_PREMISES_TOLD]:
+        for premise in self.premises[: self.premises_told]:
             yield from premise._told()
-        if (others := len(self.premises) - _PREMISES_TOLD) > 0:
+        if (others := len(self.premises) - self.premises_told) > 0:
             yield f"... and {others} more."
 
     def _shown(self, indent: str) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """What follows from `genls`, `genlPreds`, `genlMt`, inverses and symmetry."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import TypeVar
@@ -10,7 +10,7 @@ from wixkb.cases.rdf.nodes import GENL_MT, GENL_PREDS, GENLS, ISA, OWL, UNTWINNE
 from wixkb.support.digests import digest
 from wixkb.support.errors import WixkbError
 
-MAX_CLOSURE = 5_000_000
+MAX_CLOSURE = 2_000_000
 
 _INVERSE = {wix("inverse"), f"<{OWL}inverseOf>"}
 _EQUIVALENT = {f"<{OWL}equivalentClass>": GENLS, f"<{OWL}equivalentProperty>": GENL_PREDS}
@@ -38,24 +38,60 @@ class Hierarchy:
         self._inverses: dict[Node, set[Node]] = defaultdict(set)
         self.ancestors = cache(self._ancestors)
         self._implied = cache(self._implied_relations)
-        memberships = []
+        pairs: dict[Node, list[tuple[Node, Node]]] = defaultdict(list)
         for subject, predicate, value in triples:
-            if value.startswith('"'):
+            if not value.startswith('"'):
+                pairs[predicate].append((subject, value))
+        self._add(pairs, lambda predicate: {(predicate, False)})
+        self._add(pairs, self._implied_relations)  # A relation may itself be a kind of `genls`.
+
+    def _add(
+        self, pairs: dict[Node, list[tuple[Node, Node]]], meanings: Callable[[Node], set[tuple[Node, bool]]]
+    ) -> None:
+        memberships: list[tuple[Node, Node]] = []
+        for relation, own in [(each, own) for predicate, own in pairs.items() for each in meanings(predicate)]:
+            (name, is_flipped), is_mutual = relation, relation[0] in _EQUIVALENT or relation[0] in _INVERSE
+            table = self._inverses if name in _INVERSE else self._parents.get(_EQUIVALENT.get(name, name))
+            if table is None and name != ISA:
                 continue
-            if predicate == ISA:
-                memberships.append((subject, value))
-            elif predicate in self._parents:
-                self._parents[predicate][subject].add(value)
-            elif predicate in _EQUIVALENT:
-                self._parents[_EQUIVALENT[predicate]][subject].add(value)
-                self._parents[_EQUIVALENT[predicate]][value].add(subject)
-            elif predicate in _INVERSE:
-                self._inverses[subject].add(value)
-                self._inverses[value].add(subject)
-        self._check_size()
-        for member, collection in memberships:
-            if collection in _SYMMETRIC or not _SYMMETRIC.isdisjoint(self.ancestors(GENLS, collection)):
-                self._inverses[member].add(member)
+            own = [pair[::-1] for pair in own] if is_flipped else own
+            if table is None:
+                memberships += own
+            for specific, general in () if table is None else own + [pair[::-1] for pair in own if is_mutual]:
+                table[specific].add(general)  # type: ignore[index]
+        children: dict[Node, list[Node]] = defaultdict(list)
+        for specific, generals in self._parents[GENLS].items():
+            for general in generals:
+                children[general].append(specific)
+        symmetric = set().union(*(_reachable(each, lambda node: children.get(node, ())) for each in _SYMMETRIC))
+        for member in (member for member, collection in memberships if collection in symmetric):
+            self._inverses[member].add(member)
+        self._memberships = Counter(collection for _, collection in memberships)
+
+    def links(self) -> Iterator[Triple]:
+        """Yield each direct link as (link, specific, general). An equivalence is one each way."""
+        for link, parents in self._parents.items():
+            yield from (
+                (link, specific, general) for specific, generals in parents.items() for general in sorted(generals)
+            )
+
+    def implications(self) -> Iterator[tuple[Node, Node, bool]]:
+        """Yield each relation with one that directly implies it, and whether with its arguments exchanged."""
+        for is_flipped, table in ((False, self._parents[GENL_PREDS]), (True, self._inverses)):
+            for specific, generals in table.items():
+                yield from ((UNTWINNED.get(each, each), specific, is_flipped) for each in sorted(generals))
+
+    def synonyms(self, term: Node) -> set[tuple[Node, bool]]:
+        """Return the relations or collections that say just what this one does, and whether the other way round."""
+        relations = {
+            (other, flipped) for other, flipped in self._implied(term) if (term, flipped) in self._implied(other)
+        }
+        return relations | {
+            (other, False) for other in self.ancestors(GENLS, term) if term in self.ancestors(GENLS, other)
+        }
+
+    def parents(self, term: Node) -> set[Node]:
+        return {parent for link in (GENLS, GENL_PREDS) for parent in self._parents[link].get(term, ())}
 
     def consequences(self, triples: Iterable[Triple]) -> set[Triple]:
         """Return `triples`, with all that each implies about its own subject and object."""
@@ -103,13 +139,17 @@ class Hierarchy:
         reached = _reachable((relation, False), step)
         return {(UNTWINNED.get(name, name), flipped) for name, flipped in reached if name.startswith("<")}
 
-    def _check_size(self) -> None:
-        for count, _ in enumerate(self.closure()):
-            if count > MAX_CLOSURE:
-                raise WixkbError(
-                    f"The genls, genlPreds and genlMt facts imply more than {MAX_CLOSURE:,} links. "
-                    "Query the stated facts alone, with --stated."
-                )
+    def require_small(self) -> None:
+        """Refuse, quickly, a hierarchy whose consequences are too many to write out."""
+        implied = 0
+        for link, parents in self._parents.items():
+            for term in parents:
+                implied += len(self.ancestors(link, term)) * (1 + self._memberships[term])
+                if implied > MAX_CLOSURE:
+                    raise WixkbError(
+                        f"The genls, genlPreds and genlMt facts imply more than {MAX_CLOSURE:,} links and memberships. "
+                        "Use `wixkb ask`, or query the stated facts alone, with --stated."
+                    )
 
 
 def _reachable(start: _Item, step: Callable[[_Item], Iterable[_Item]]) -> set[_Item]:

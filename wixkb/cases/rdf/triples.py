@@ -1,7 +1,7 @@
 """Cases and expressions as triples, and back."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
@@ -14,13 +14,14 @@ from wixkb.cases.rdf.nodes import (
     UNTWINNED,
     Node,
     Triple,
+    atom_node,
     escape,
     literal,
     node_term,
     symbol_node,
     wix,
 )
-from wixkb.cases.sexpr import MAX_DEPTH
+from wixkb.cases.sexpr import MAX_DEPTH, Text, parse_forms
 from wixkb.cases.terms import Term, format_term
 from wixkb.cases.vocabulary import Predicate
 from wixkb.support.digests import digest
@@ -53,14 +54,22 @@ class CaseNodes:
     """The nodes of one case. Its entities and expressions have IRIs that start with `scope`."""
 
     def __init__(
-        self, name: str, predicates: Sequence[Predicate], scope: str | None = None, *, in_ontology: bool | None = None
+        self,
+        name: str,
+        predicates: Sequence[Predicate],
+        scope: str | None = None,
+        *,
+        in_ontology: bool | None = None,
+        constants: Container[str] = (),
     ) -> None:
         self.scope = f"{CASES}{escape(name)}:" if scope is None else scope
         if in_ontology is None:
             in_ontology = all(predicate.name in ontology() for predicate in predicates)
         self._predicate = cache(wix if in_ontology else _predicate_node)
         self._not_attributes = {predicate.name for predicate in predicates if predicate.kind != "attribute"}
-        self._entity = cache(lambda name: f"<{self.scope}{escape(name)}>")
+        self._entity = cache(
+            lambda name: (name in constants and _constant_node(name)) or f"<{self.scope}{escape(name)}>"
+        )
 
     def node(self, term: Term, triples: list[Triple]) -> Node:
         """Return the node of an entity or an expression, and add the latter's description to `triples`."""
@@ -77,6 +86,8 @@ class CaseNodes:
 
     def direct(self, fact: Term) -> list[Triple]:
         """Return the one triple that links a fact's arguments, if it is an attribute or has two."""
+        if len(fact) > 1 and isinstance(fact[1], str) and self._entity(fact[1]).startswith('"'):
+            return []
         if len(fact) == 3:
             return [(self.node(fact[1], []), self._predicate(fact[0]), self.node(fact[2], []))]
         if len(fact) == 2 and isinstance(fact[1], str) and fact[0] not in self._not_attributes:
@@ -144,6 +155,13 @@ def facts_of(triples: Iterable[Triple]) -> list[Term]:
         if subject not in expressions or (predicate, value) == (ISA, STATEMENT)
     )
     return list(dict.fromkeys(facts))
+
+
+def _constant_node(name: str) -> Node | None:
+    """A literal with a language or a datatype is named by an expression."""
+    if not name.startswith("("):
+        return symbol_node(name)
+    return atom_node(tuple(part.quoted() if isinstance(part, Text) else str(part) for part in parse_forms(name)[0]))
 
 
 def _predicate_node(name: str) -> Node:

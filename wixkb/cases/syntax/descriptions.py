@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from wixkb.cases.case import Case
+from wixkb.cases.graphs import case_of_graph, is_graph
 from wixkb.cases.sexpr import MAX_DEPTH, Form, Text, error_at, parse_forms, read_text
 from wixkb.cases.syntax.declarations import (
     HIERARCHY_PREDICATES,
@@ -55,13 +56,15 @@ def read_cases(path: str | Path, vocabulary: VocabularySource = None) -> list[Ca
 
 
 def parse_case(facts: str | Iterable[Any], vocabulary: VocabularySource = None, *, name: str = "case") -> Case:
-    """Build a case from s-expression text, or from facts that are each text or nested tuples. Case matters.
+    """Build a case from s-expression text, facts that are each text or nested tuples, or an rdflib or NetworkX graph.
 
     >>> list(parse_case("(isa Rex Dog) (chases Rex Tom)").facts())
     [('Dog', 'Rex'), ('chases', 'Rex', 'Tom')]
     >>> list(parse_case([("weighs", "Rex", 30), "(barks Rex)"]).facts())
     [('weighs', 'Rex', '30'), ('barks', 'Rex')]
     """
+    if is_graph(facts):
+        return case_of_graph(facts, name)
     forms: list[Form] = []
     for fact in [facts] if isinstance(facts, str) else facts:
         forms += parse_forms(fact, name) if isinstance(fact, str) else [_as_form(fact, name)]
@@ -218,6 +221,10 @@ class _Description:
         if not form or not isinstance(form[0], str):
             problem = "this list does not start with a predicate. Write (PREDICATE ARGUMENT...) or (FACT :name NAME)."
             raise error_at(self._source, form.line, problem)
+        if len(form) > 2 and type(form[1]) is str and form[1] == "/":
+            raise error_at(
+                self._source, form.line, "this is PENMAN notation. Give its triples, as (ROLE SOURCE TARGET)."
+            )
         if id(form) in self._open:
             raise error_at(self._source, form.line, "this fact contains itself through a :name. Choose another name.")
         self._open.add(id(form))

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 from pathlib import Path
 from typing import TypeAlias
 
@@ -24,7 +25,7 @@ def read_sentences(path: str | Path) -> Iterator[tuple["Term | None", Sentence]]
     """Yield each sentence of a file after its microtheory, if the file has named one."""
     microtheory = None
     for form in read_forms(path):
-        sentence = _sentence(form)
+        sentence = sentence_of(form)
         directive = str(sentence[0]).lower().rpartition(":")[2] if sentence else None
         if directive == "in-microtheory":
             if len(sentence) < 2 or isinstance(form[1], Text):
@@ -35,7 +36,15 @@ def read_sentences(path: str | Path) -> Iterator[tuple["Term | None", Sentence]]
         elif directive is None:
             raise error_at(path, form.line, "() says nothing. Remove it.")
         elif directive != "in-package":
-            yield microtheory, sentence
+            yield in_microtheory(sentence, microtheory)
+
+
+def in_microtheory(sentence: Sentence, otherwise: "Term | None") -> tuple["Term | None", Sentence]:
+    """Take a sentence out of its `ist` or `ist-Information`, if it has one."""
+    match sentence:
+        case ("ist" | "ist-Information", microtheory, tuple(inner)) if inner and "?" not in format_term(microtheory):
+            return in_microtheory(from_kif(inner), microtheory)
+    return otherwise, sentence
 
 
 def read_microtheories(path: Path) -> dict[str, list[Term]]:
@@ -60,7 +69,7 @@ def parse_sentence(text: str) -> Sentence:
     forms = parse_forms(text if text.lstrip().startswith("(") else f"({text}\n)", f"The fact {text[:60]!r}")
     if len(forms) != 1 or not forms[0]:
         raise WixkbError(f"{text[:60]!r} is not one fact. Write one such as (genls cat animal).")
-    return _sentence(forms[0])
+    return sentence_of(forms[0])
 
 
 def in_kif(sentence: Sentence) -> Sentence:
@@ -82,7 +91,7 @@ def matchable(sentences: Iterable[Term]) -> list[Term]:
     ]
 
 
-def _sentence(form: Form) -> Sentence:
+def sentence_of(form: Form) -> Sentence:
     return from_kif(_terms(form))
 
 
@@ -91,8 +100,15 @@ def _renamed(sentence: Sentence, names: dict[Term, Term]) -> Sentence:
 
 
 def _terms(form: Form) -> Sentence:
+    """Cyc writes `#$` before a constant, and Lisp a quote mark before a list. Neither changes what is said."""
     return tuple(
-        _terms(part) if isinstance(part, Form) else part.quoted() if isinstance(part, Text) else part for part in form
+        _terms(part)
+        if isinstance(part, Form)
+        else part.quoted()
+        if isinstance(part, Text)
+        else part.removeprefix("#$") or part
+        for part, following in zip_longest(form, form[1:])
+        if not (type(part) is str and part in ("'", "`") and isinstance(following, Form))
     )
 
 

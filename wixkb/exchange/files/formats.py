@@ -33,6 +33,14 @@ FORMATS: dict[str, RdfFormat | Logic] = {
 }
 
 
+def is_rdf(path: Path) -> bool:
+    return isinstance(FORMATS.get(uncompressed(path).suffix.lower()), RdfFormat)
+
+
+def uncompressed(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
 def format_of(path: Path) -> RdfFormat | Logic:
     """Return the format that a file's extension names."""
     if path.suffix.lower() not in FORMATS:

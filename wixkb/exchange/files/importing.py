@@ -12,11 +12,11 @@ from typing import NamedTuple
 from pyoxigraph import RdfFormat, parse
 
 from wixkb.cases import format_term, stated_facts
-from wixkb.cases.rdf.nodes import BASE_KB, Node, Triple, node_term, parse_literal
+from wixkb.cases.rdf.nodes import BASE_KB, PREFIXES, Node, Triple, node_term, parse_literal
 from wixkb.cases.rdf.triples import TEXT
 from wixkb.cases.sexpr import error_at
 from wixkb.cases.stated_facts import Fact
-from wixkb.cases.syntax.krf import parse_sentence
+from wixkb.cases.syntax.krf import in_microtheory, parse_sentence
 from wixkb.diagrams.pages import KeptPage
 from wixkb.exchange.files.provenance import Placed, Provenance
 from wixkb.exchange.files.reading import line_of, read_facts
@@ -24,10 +24,12 @@ from wixkb.exchange.view import names, records
 from wixkb.exchange.view.graphs import as_nquads
 from wixkb.exchange.view.scene_triples import sightings_from
 from wixkb.learning.example import KINDS, Example, Kind, Lesson
+from wixkb.reasoning.clauses import is_rule, why_not_runnable
 from wixkb.scenes.sighting import Sighting
 from wixkb.store import facts
 from wixkb.store.database import Database
 from wixkb.store.derived import stored_settings
+from wixkb.store.documents import read_documents, write_document
 from wixkb.store.examples import read_examples
 from wixkb.store.pages import read_pages, write_page
 from wixkb.store.sightings import add_sightings, read_sightings
@@ -46,11 +48,14 @@ class Import:
     sightings: list[Sighting] = field(default_factory=list)
     facts: list[tuple[Node, Fact]] = field(default_factory=list)
     pages: list[KeptPage] = field(default_factory=list)
+    prefixes: dict[str, str] = field(default_factory=dict)
 
     def store(self, database: Database, restore: Callable[[list[Example], dict[Kind, str]], Lesson]) -> "Imported":
         """Merge it all in one transaction. `restore` replays the examples."""
         with database.writing() as connection:
             lesson = restore(self.examples, self.settings)
+            for prefix in sorted(self.prefixes.keys() - read_documents(connection, "prefix").keys() - PREFIXES.keys()):
+                write_document(connection, "prefix", prefix, self.prefixes[prefix])
             known = {page.id for page in read_pages(connection)} if self.pages else set()
             for page in self.pages:
                 if page.id not in known:  # The base's own boxes stay.
@@ -59,12 +64,21 @@ class Import:
                 len(lesson.added), add_sightings(connection, self.sightings), facts.add(connection, self.facts)
             )
 
+    def runnable_rules(self) -> str:
+        """Say how many of its rules can run, if it has any."""
+        sentences = (stated_facts.as_sentence(fact) for _, fact in self.facts if fact.startswith("("))
+        problems = [why_not_runnable(each) for each in sentences if is_rule(each)]
+        first = next(filter(None, problems), None)
+        others = f" The others are only stored; the first of them because {first}." if first else ""
+        return f"{problems.count(None):,} of its {len(problems):,} rules can run.{others}" if problems else ""
+
     def extend(self, later: "Import") -> None:
         self.examples += later.examples
         self.settings = later.settings | self.settings
         self.sightings += later.sightings
         self.facts += later.facts
         self.pages += later.pages
+        self.prefixes = later.prefixes | self.prefixes
 
 
 class Imported(NamedTuple):
@@ -96,10 +110,11 @@ def read_typed_facts(texts: Iterable[str], microtheory: str) -> Import:
     """Read facts that are each one s-expression."""
     found, graph = Import(), _users_microtheory(microtheory)
     for text in texts:
-        fact = stated_facts.from_sentence(parse_sentence(text))
+        name, sentence = in_microtheory(parse_sentence(text), None)
+        fact = stated_facts.from_sentence(sentence)
         if (triple := stated_facts.as_triple(fact)) and (names.is_own(triple) or _has_expression(triple)):
             raise WixkbError(f"wixkb works out facts like {text[:80]} itself. Say it with a predicate of your own.")
-        found.facts.append((graph, fact))
+        found.facts.append((graph if name is None else _users_microtheory(format_term(name)), fact))
     return found
 
 
@@ -118,6 +133,7 @@ def _read_knowledge_base(path: Path) -> Import:
             list(read_sightings(connection)),
             [(graph, fact) for graph, rows in facts.by_microtheory(connection).items() for fact in rows],
             read_pages(connection),
+            read_documents(connection, "prefix"),
         )
 
 
@@ -125,8 +141,8 @@ def _read_file(path: Path, default: Node) -> Import:
     stated: list[tuple[Node, Fact]] = []
     about_scenes: list[Triple] = []
     described: dict[Node, list[Triple]] = defaultdict(list)
-    provenance = Provenance()
-    for graph, fact in read_facts(path, provenance.is_routine):
+    provenance, prefixes = Provenance(), dict[str, str]()
+    for graph, fact in read_facts(path, provenance.is_routine, prefixes):
         triple = stated_facts.as_triple(fact)
         if provenance.is_stated(graph, fact, triple):
             if not (triple and _has_expression(triple)):
@@ -150,7 +166,12 @@ def _read_file(path: Path, default: Node) -> Import:
     if not (stated or examples or sightings):
         logging.getLogger("wixkb").warning("%s holds no facts.", path)
     return Import(
-        examples, settings, sightings, [(default if graph == BASE_KB else graph, fact) for graph, fact in stated], pages
+        examples,
+        settings,
+        sightings,
+        [(default if graph == BASE_KB else graph, fact) for graph, fact in stated],
+        pages,
+        prefixes,
     )
 
 

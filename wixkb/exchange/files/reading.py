@@ -1,72 +1,86 @@
 """Any file that can be imported, as facts in microtheories."""
 
+import gzip
 import io
 import re
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import IO, Any
-from xml.parsers import expat
+from typing import IO, Any, cast
 
 import numpy as np
 from pyoxigraph import DefaultGraph, Literal, RdfFormat, Triple, parse
 
-from wixkb.cases import stated_facts
+from wixkb.cases import Case, Term, stated_facts
+from wixkb.cases.graphs import case_of_knowledge
+from wixkb.cases.rdf.hierarchy import Hierarchy
 from wixkb.cases.rdf.nodes import BASE_KB, OWN_BLANK_NODE, Node, escape
-from wixkb.cases.sexpr import error_at
+from wixkb.cases.sexpr import error_at, read_text
 from wixkb.cases.stated_facts import Fact
-from wixkb.cases.syntax.krf import from_kif, read_sentences
-from wixkb.exchange.files.formats import Logic, format_of
-from wixkb.exchange.view.names import OWN_GRAPHS
+from wixkb.cases.syntax.krf import Sentence, read_sentences
+from wixkb.exchange.files.formats import Logic, format_of, is_rdf, uncompressed
+from wixkb.exchange.files.xml_text import plain_xml
+from wixkb.reasoning.prolog_text import read_prolog
 from wixkb.support.digests import digest
 from wixkb.support.errors import WixkbError
+from wixkb.support.outputs import SIGNATURE
 
 _Quad = tuple[Node, Node, Node, Node]
-_LONGEST_ENTITY = 10_000
+_TURTLE = re.compile(r"\s*(#|@|prefix\s|base\s|<\w+:[^\s>]*>\s+[a<])", re.IGNORECASE)
 _DEEPEST_JSON = 500
 _JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 
 
-def read_facts(path: Path, is_unwanted: Callable[[str], bool]) -> Iterator[tuple[Node, Fact]]:
+def read_facts(path: Path, is_unwanted: Callable[[str], bool], prefixes: dict[str, str]) -> Iterator[tuple[Node, Fact]]:
     """Yield each fact of a file after its microtheory, which is `BaseKB` where the file names none.
 
     A quad whose text `is_unwanted` is left out, before the far slower work of taking it apart.
+    The prefixes that the file declares are put in `prefixes`.
     """
-    syntax = format_of(path)
-    if syntax == Logic.PROLOG:
-        raise WixkbError(f"{path} is Prolog, which wixkb exports but does not import. Export to .trig instead.")
+    syntax = format_of(uncompressed(path) if is_rdf(path) else path)
     if isinstance(syntax, Logic):
-        yield from _sentences(path)
+        for name, sentence in _prolog_sentences(path) if syntax == Logic.PROLOG else read_sentences(path):
+            yield BASE_KB if name is None else stated_facts.microtheory_node(name), stated_facts.from_sentence(sentence)
     else:
-        for subject, predicate, value, graph in _with_stable_blank_nodes(_quads(path, syntax, is_unwanted)):
+        if path.suffix.lower() == ".owl" and _TURTLE.match(_start_of(path)):
+            syntax = RdfFormat.TURTLE  # Protégé gives every syntax this extension.
+        for subject, predicate, value, graph in _with_stable_blank_nodes(_quads(path, syntax, is_unwanted, prefixes)):
             yield graph, stated_facts.from_triple((subject, predicate, value))
 
 
 def line_of(path: Path, text: str) -> int:
     """Return the first line of a file that holds `text`, or 0."""
-    with _opened(path) as file:
+    with _opened(path, "replace") as file:
         return next((number for number, line in enumerate(file, 1) if text in line), 0)
 
 
-def _sentences(path: Path) -> Iterator[tuple[Node, Fact]]:
-    for name, sentence in read_sentences(path):
-        match sentence:
-            case ("ist", str(own), tuple(inner)) if inner and stated_facts.microtheory_node(own).startswith(OWN_GRAPHS):
-                name, sentence = own, from_kif(inner)  # How a KIF export keeps each example's facts apart.
-        yield BASE_KB if name is None else stated_facts.microtheory_node(name), stated_facts.from_sentence(sentence)
+def read_graph_case(path: Path) -> Case:
+    """Return all that an RDF file says as one case."""
+    facts = [fact for _, fact in read_facts(path, lambda _: False, {})]
+    return case_of_knowledge(stated_facts.as_terms(facts), Hierarchy(stated_facts.links(facts)), path.stem)
 
 
-def _quads(path: Path, syntax: RdfFormat, is_unwanted: Callable[[str], bool]) -> Iterator[_Quad]:
+def _prolog_sentences(path: Path) -> Iterator[tuple["Term | None", Sentence]]:
+    text = read_text(path)
+    if text.startswith(f"% {SIGNATURE}"):
+        raise WixkbError(
+            f"{path} is a Prolog export, which runs in swipl but cannot be imported. Export to .trig instead."
+        )
+    return read_prolog(text, path)
+
+
+def _quads(
+    path: Path, syntax: RdfFormat, is_unwanted: Callable[[str], bool], prefixes: dict[str, str]
+) -> Iterator[_Quad]:
     try:
-        if syntax == RdfFormat.RDF_XML:
-            _check_xml(path)
-        elif syntax == RdfFormat.JSON_LD:
+        if syntax == RdfFormat.JSON_LD:
             _check_json_depth(path)
-        with _opened(path) as file:
-            yield from _parse(file, path, syntax, is_unwanted)
+        with _text_of(path, syntax) as file:
+            yield from _parse(file, path, syntax, is_unwanted, prefixes)
     except UnicodeDecodeError:
-        with path.open(encoding="utf-8", errors="replace") as file:
+        with _opened(path, "replace") as file:
             line = next(number for number, text in enumerate(file, 1) if "\ufffd" in text)
         raise error_at(path, line, "this is not UTF-8 text. Save the file as UTF-8.") from None
     except SyntaxError as error:
@@ -76,43 +90,44 @@ def _quads(path: Path, syntax: RdfFormat, is_unwanted: Callable[[str], bool]) ->
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[IO[str]]:
+def _opened(path: Path, errors: str = "strict") -> Iterator[IO[str]]:
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            yield file
+        with (open if uncompressed(path) == path else gzip.open)(
+            path, "rt", encoding="utf-8-sig", errors=errors, newline=""
+        ) as file:
+            yield cast(IO[str], file)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise WixkbError(f"{path} is not a whole gzip file. Download or compress it again.") from None
     except OSError as error:
         raise WixkbError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
 
 
-def _parse(file: Any, path: Path, syntax: RdfFormat, is_unwanted: Callable[[str], bool]) -> Iterator[_Quad]:
-    # Relative IRIs are resolved against the file's name alone, so that no folder gets into an export.
-    for quad in parse(file, syntax, base_iri=f"urn:wixkb:file:/{escape(path.name)}"):
+def _start_of(path: Path) -> str:
+    with _opened(path, "replace") as file:
+        return file.read(1000)
+
+
+def _parse(
+    file: Any, path: Path, syntax: RdfFormat, is_unwanted: Callable[[str], bool], prefixes: dict[str, str]
+) -> Iterator[_Quad]:
+    # A digest of the folder keeps two files' `<#me>` apart, and keeps the folder's name out of an export.
+    folder = digest(str(path.resolve().parent))[:12]
+    quads = parse(file, syntax, base_iri=f"urn:wixkb:file:/{folder}/{escape(uncompressed(path).name)}")
+    for quad in quads:
         if is_unwanted(str(quad)):
             continue
         subject, predicate, value, graph = quad
         if isinstance(value, Triple) or (isinstance(value, Literal) and value.direction):
             raise SyntaxError("triple terms and text directions are RDF 1.2, and wixkb holds RDF 1.1")
         yield str(subject), str(predicate), str(value), BASE_KB if isinstance(graph, DefaultGraph) else str(graph)
+    prefixes.update(quads.prefixes)
 
 
-def _check_xml(path: Path) -> None:
-    """pyoxigraph accepts a file that was cut short, and expands entities without limit; expat does neither."""
-    parser, sizes = expat.ParserCreate(), dict[str, int]()
-
-    def declared(name: str, _: bool, value: str | None, *rest: object) -> None:
-        sizes[name] = len(value or "") + sum(sizes.get(used, 0) for used in re.findall("&([^;&]+);", value or ""))
-        if sizes[name] > _LONGEST_ENTITY:
-            problem = f"the entity {name} stands for over {_LONGEST_ENTITY:,} characters"
-            raise SyntaxError(problem, (None, parser.CurrentLineNumber, None, None))
-
-    parser.EntityDeclHandler = declared
-    try:
-        with _opened(path) as file:
-            while block := file.read(1 << 20):
-                parser.Parse(block)
-        parser.Parse("", True)
-    except expat.ExpatError as error:
-        raise SyntaxError(expat.ErrorString(error.code), (None, error.lineno, None, None)) from None
+def _text_of(path: Path, syntax: RdfFormat) -> AbstractContextManager[IO[str]]:
+    if syntax != RdfFormat.RDF_XML:
+        return _opened(path)
+    with _opened(path) as file:
+        return io.StringIO(plain_xml(cast(Any, file).buffer))
 
 
 def _check_json_depth(path: Path) -> None:
@@ -128,10 +143,10 @@ def _check_json_depth(path: Path) -> None:
 
 def _line_reached(path: Path, syntax: RdfFormat) -> int:
     """Return the line of an error that came without one, by feeding the parser a line at a time."""
-    with _opened(path) as file:
+    with _text_of(path, syntax) as file:
         counter = _LineByLine(file)
         try:
-            for _ in _parse(counter, path, syntax, lambda _: False):
+            for _ in _parse(counter, path, syntax, lambda _: False, {}):
                 pass
         except SyntaxError:
             return counter.line

@@ -11,11 +11,13 @@ from wixkb.cases import format_term
 from wixkb.cases.ontology import RDF
 from wixkb.cases.rdf.nodes import BASE_KB, PREFIXES, Node, Triple, node_term
 from wixkb.cases.rdf.triples import with_twins
+from wixkb.cases.stated_facts import microtheory_name
 from wixkb.cases.syntax.krf import in_kif
-from wixkb.exchange.files import prolog_facts
 from wixkb.exchange.files.formats import Logic
+from wixkb.exchange.files.prolog_export import prolog_texts
 from wixkb.exchange.view.graphs import Graph, as_file, as_nquads
 from wixkb.exchange.view.names import EXAMPLE, ITEM, OWN_GRAPHS
+from wixkb.support.errors import WixkbError
 from wixkb.support.outputs import SIGNATURE
 from wixkb.support.progress import Progress
 from wixkb.support.version import FORMAT_VERSION
@@ -53,9 +55,12 @@ def write(file: IO[bytes], graphs: list[Graph], syntax: RdfFormat | Logic, progr
         after = "(in-microtheory BaseKB)\n"  # Or a fact that is typed at the end would be one of an example's.
     file.write(before.encode())
     if isinstance(syntax, Logic):
-        file.writelines(text.encode() for text in _logic_texts(each(), syntax))
+        texts = prolog_texts(each()) if syntax == Logic.PROLOG else _lisp_texts(each(), syntax)
+        file.writelines(text.encode() for text in texts)
     elif unwritten := _write_rdf(file, each(), syntax):
         first = " ".join(unwritten[0])[:200]
+        if any(subject.startswith(OWN_GRAPHS) for subject, _, _ in unwritten):  # It could not be imported.
+            raise WixkbError(f"XML cannot hold the control character in a label or a file's name. {_KEEP_ALL}")
         dropped.append(f"XML has no way to write {len(unwritten)} of the triples, such as {first}. {_KEEP_ALL}")
     file.write(after.encode())
     return dropped
@@ -63,7 +68,7 @@ def write(file: IO[bytes], graphs: list[Graph], syntax: RdfFormat | Logic, progr
 
 def _dropped(names: list[Node], syntax: RdfFormat | Logic) -> list[str]:
     if syntax == Logic.PROLOG:
-        return [f"Prolog facts drop ink, settings, datatypes and language tags, and cannot be imported. {_KEEP_ALL}"]
+        return [f"Prolog drops ink, settings, datatypes and language tags, and cannot be imported. {_KEEP_ALL}"]
     if syntax == Logic.KRF or (isinstance(syntax, RdfFormat) and syntax.supports_datasets):
         return []
     theirs = [format_term(node_term(name)) for name in names if name != BASE_KB and not name.startswith(OWN_GRAPHS)]
@@ -116,14 +121,10 @@ class _CarriageReturnsEscaped(io.BytesIO):
         return len(data)
 
 
-def _logic_texts(graphs: Iterable[Graph], syntax: Logic) -> Iterator[str]:
-    if syntax == Logic.PROLOG:
-        yield prolog_facts.HEADER
+def _lisp_texts(graphs: Iterable[Graph], syntax: Logic) -> Iterator[str]:
     for graph in graphs:
-        name, sentences = node_term(graph.name), graph.sentences()
-        if syntax == Logic.PROLOG:
-            lines = [prolog_facts.prolog_fact(name, sentence) for sentence in sentences]
-        elif syntax == Logic.KRF:
+        name, sentences = microtheory_name(graph.name), graph.sentences()
+        if syntax == Logic.KRF:
             lines = list(map(format_term, [("in-microtheory", name), *sentences]))
         elif graph.name.startswith((EXAMPLE, ITEM)):
             lines = [format_term(("ist", name, in_kif(sentence))) for sentence in sentences]

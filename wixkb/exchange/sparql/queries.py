@@ -1,9 +1,10 @@
 """Running SPARQL in worker processes, so that a runaway query costs only itself."""
 
 import json
+import logging
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -11,6 +12,7 @@ from typing import Any, Literal, NamedTuple
 from wixkb.cases.ontology import ontology
 from wixkb.cases.rdf.nodes import PREFIXES
 from wixkb.exchange.sparql.index import QueryIndex, Scope
+from wixkb.exchange.sparql.wording import dataset_clauses, hints_for, mistake_in
 from wixkb.support.errors import WixkbError
 from wixkb.support.progress import Progress, silent
 from wixkb.support.sidecar import SidecarDied, SidecarPool
@@ -36,8 +38,9 @@ class QueryResponse(NamedTuple):
 class Queries:
     """Answers queries on an index. Each thread that asks has a worker to itself, which stays warm for the next."""
 
-    def __init__(self, index: QueryIndex) -> None:
-        self._index = index
+    def __init__(self, index: QueryIndex, remembered: Callable[[], dict[str, str]]) -> None:
+        """`remembered()` gives the prefixes that imported files declared."""
+        self._index, self._remembered = index, remembered
         self._workers = SidecarPool(Path(__file__).with_name("query_worker.py"))
 
     def run(
@@ -64,9 +67,11 @@ class Queries:
             raise WixkbError(f"The time limit is {timeout}. Give a number of seconds above 0, up to {MAX_SECONDS:,}.")
         if len(query) > MAX_QUERY_CHARACTERS:
             raise WixkbError(f"The query has over {MAX_QUERY_CHARACTERS:,} characters. Import the data in it instead.")
+        prefixes = self._remembered() | PREFIXES
         request: dict[str, Any] = {
             "query": query,
-            "prefixes": PREFIXES,
+            "prefixes": prefixes,
+            "clauses": dataset_clauses(query),
             "rows_format": rows_format,
             "graph_format": graph_format,
         }
@@ -76,9 +81,13 @@ class Queries:
         for _ in range(_ATTEMPTS):
             snapshot = self._index.snapshot(scope, progress)
             header, body = self._ask({**request, "index": str(snapshot), "seconds": timeout})
+            if "unparsed" in header and (mistake := mistake_in(query, prefixes)):
+                raise WixkbError(f"The query is not valid SPARQL: {mistake}")
             if "refused" in header:
                 raise WixkbError(header["refused"])
             if "broken" not in header:
+                for hint in hints_for(query):
+                    logging.getLogger("wixkb").warning("%s", hint)
                 if header["kind"] == "rows" and rows_format == "json":
                     body = _with_columns_as_written(body, query)
                 return QueryResponse(header["kind"], header["media_type"], body)

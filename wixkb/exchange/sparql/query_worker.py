@@ -12,11 +12,23 @@ import secrets
 import sys
 from functools import lru_cache
 from typing import Any
+from xml.parsers import expat
 
-from pyoxigraph import NamedNode, QueryBoolean, QueryResultsFormat, QueryTriples, RdfFormat, Store, serialize
+from pyoxigraph import (
+    DefaultGraph,
+    NamedNode,
+    Quad,
+    QueryBoolean,
+    QueryResultsFormat,
+    QueryTriples,
+    RdfFormat,
+    Store,
+    serialize,
+)
 
 MAX_RESULT_BYTES = 1_000_000_000
 
+_NO_UPDATES = "Queries cannot change the knowledge base. Use `wixkb import`, `wixkb fact` or `wixkb forget`."
 _UPDATE = re.compile(r"^\s*(insert|delete|load|clear|drop|create|add|move|copy|with)\b", re.IGNORECASE | re.MULTILINE)
 _UNICODE_ESCAPE = re.compile(r"\\u(00[4-7][0-9a-fA-F])|\\U0000(00[4-7][0-9a-fA-F])")
 
@@ -51,7 +63,9 @@ def _reply(request: dict[str, Any]) -> tuple[dict[str, str], bytes]:
         _refuse_services(request["query"], request["prefixes"])
         return _answer(request)
     except SyntaxError as error:
-        return {"refused": _syntax_advice(request["query"], error)}, b""
+        if _UPDATE.search(request["query"]):
+            return {"refused": _NO_UPDATES}, b""
+        return {"refused": _syntax_advice(request["query"], error), "unparsed": ""}, b""
     except UnicodeError:
         return {"refused": "The query is not UTF-8 text. Save it as UTF-8."}, b""
     except RefusedError as error:
@@ -70,18 +84,50 @@ def _answer(request: dict[str, Any]) -> tuple[dict[str, str], bytes]:
         }
     except (TypeError, ValueError) as error:
         raise RefusedError(f"A graph's name is not an IRI ({error}). Give it whole, with no angle brackets.") from None
-    results = _index(request["index"]).query(request["query"], prefixes=request["prefixes"], **dataset)
+    store, dataset = _with_graphs_merged(_index(request["index"]), dataset, request)
+    results = store.query(request["query"], prefixes=request["prefixes"], **dataset)
     output = _Results()
     if isinstance(results, QueryTriples):
         syntax = RdfFormat.from_extension(request["graph_format"])
         assert syntax is not None
         serialize(results, output, syntax, prefixes=request["prefixes"] if syntax == RdfFormat.TURTLE else None)
-        return {"kind": "graph", "media_type": syntax.media_type}, output.getvalue()
+        return {"kind": "graph", "media_type": syntax.media_type}, _checked(output.getvalue(), syntax.media_type)
     table = QueryResultsFormat.from_extension(request["rows_format"])
     assert table is not None
     results.serialize(output, table)
     kind = "boolean" if isinstance(results, QueryBoolean) else "rows"
-    return {"kind": kind, "media_type": table.media_type}, output.getvalue()
+    return {"kind": kind, "media_type": table.media_type}, _checked(output.getvalue(), table.media_type)
+
+
+def _with_graphs_merged(store: Store, dataset: dict[str, Any], request: dict[str, Any]) -> tuple[Store, dict[str, Any]]:
+    """pyoxigraph would count a triple once for each of the default graphs that it is in."""
+    prologue, *written = request["clauses"]
+    if not dataset and len(written[0]) > 1:
+        Store().query(request["query"], prefixes=request["prefixes"])  # So that an error is placed in the query itself.
+        for role, names in zip(("default_graph", "named_graphs"), written, strict=True):
+            rows: Any = Store().query(
+                f"{prologue}SELECT ?g {{ VALUES ?g {{ {' '.join(names)} }} }}", prefixes=request["prefixes"]
+            )
+            dataset[role] = [row[0] for row in rows]
+    if len(dataset.get("default_graph", ())) < 2:
+        return store, dataset
+    merged = Store()
+    for graph in dataset["default_graph"]:
+        merged.extend(Quad(*quad.triple) for quad in store.quads_for_pattern(None, None, None, graph))
+    for graph in dataset["named_graphs"]:
+        merged.extend(store.quads_for_pattern(None, None, None, graph))
+    return merged, dataset | {"default_graph": DefaultGraph()}
+
+
+def _checked(body: bytes, media_type: str) -> bytes:
+    """pyoxigraph writes what XML cannot hold, and leaves carriage returns for readers to turn into line feeds."""
+    if not media_type.endswith("xml"):
+        return body
+    try:
+        expat.ParserCreate(namespace_separator=" ").Parse(body, True)
+    except expat.ExpatError:
+        raise RefusedError("XML cannot hold a predicate or a control character of this answer. Ask for JSON.") from None
+    return body.replace(b"\r", b"&#13;")
 
 
 @lru_cache(maxsize=1)
@@ -96,13 +142,11 @@ def _refuse_services(query: str, prefixes: dict[str, str]) -> None:
     """
     plain = _UNICODE_ESCAPE.sub(_letter, query)
     misspelt, count = re.subn("(?i)(ser)(vice)", rf"\1x{secrets.token_hex(8)}\2", plain)
-    if count:
-        try:
+    try:
+        if count:
             Store().query(misspelt, prefixes=prefixes)
-        except SyntaxError as error:
-            raise RefusedError(
-                f"Queries may not use SERVICE; import the data instead. If this one does not: {_problem(error)}."
-            ) from None
+    except SyntaxError:
+        raise SyntaxError("it has a typing error, or it uses SERVICE, which queries may not use") from None
 
 
 def _letter(escape: re.Match[str]) -> str:
@@ -111,14 +155,12 @@ def _letter(escape: re.Match[str]) -> str:
 
 
 def _syntax_advice(query: str, error: SyntaxError) -> str:
-    if _UPDATE.search(query):
-        return "Queries cannot change the knowledge base. Use `wixkb import`, `wixkb fact` or `wixkb forget`."
-    return f"The query is not valid SPARQL: {_problem(error)}. Check its spelling, prefixes and brackets."
-
-
-def _problem(error: SyntaxError) -> str:
-    problem = re.sub(r"^error at (\d+):(\d+)", r"line \1, column \2", " ".join(str(error).split()))
-    return problem if len(problem) < 160 else problem.partition(": expected")[0]
+    problem = " ".join(str(error).split())
+    if place := re.match(r"error at (\d+):(\d+)", problem):
+        line, column = map(int, place.groups())
+        near = [*query.split("\n"), ""][line - 1][max(column - 30, 0) : column + 20]
+        problem = f"line {line}, column {column}, near {near!r}"
+    return f"The query is not valid SPARQL: {problem[:200]}. Check its spelling, order and full stops."
 
 
 def _limit_memory() -> None:

@@ -9,6 +9,7 @@ from pyoxigraph import RdfFormat, parse
 
 from wixkb.exchange.sparql.queries import QueryResponse
 
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 _FORMULA = re.compile(r"\s*[=+@-](?![\d.]+(?:[eE][+-]?\d+)?\Z).*\w", re.DOTALL)
 
 
@@ -23,6 +24,7 @@ def for_spreadsheets(response: QueryResponse) -> bytes:
     else:
         csv.field_size_limit(max(csv.field_size_limit(), len(response.body)))  # It holds for the whole process.
         rows = list(csv.reader(io.StringIO(response.body.decode(), newline="")))
+    rows = [[_CONTROL.sub(lambda odd: ascii(odd[0])[1:-1], cell) for cell in row] for row in rows]
     safe = [[f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in rows]
     if safe != rows:
         logging.getLogger("wixkb").warning(

@@ -51,7 +51,8 @@ def queried_graphs(connection: sqlite3.Connection, taught: list[Graph], *, infer
     graphs = {graph.name: graph for graph in (ontology, *fact_graphs(stated), *scene_graphs(connection), *taught)}
     if not infer:
         return list(graphs.values())
-    hierarchy = Hierarchy([*ontology.triples(), *stated_facts.links(chain.from_iterable(stated.values()))])
+    hierarchy = hierarchy_of(stated, with_ontology=True)
+    hierarchy.require_small()
     versions = {is_in_ontology: hierarchy.version(ontology_only=is_in_ontology) for is_in_ontology in (False, True)}
 
     def with_consequences(name: Node) -> Graph:
@@ -70,9 +71,20 @@ def queried_graphs(connection: sqlite3.Connection, taught: list[Graph], *, infer
     return [graph_of_triples(INFERRED_GRAPH, digest(closure), lambda: closure), *map(with_consequences, names)]
 
 
+def hierarchy_of(stated: Mapping[Node, list[Fact]], *, with_ontology: bool = False) -> Hierarchy:
+    """Return the one hierarchy that SPARQL, Prolog and SME follow."""
+    own = _as_triples(ontology_triples()) if with_ontology else ()
+    return Hierarchy([*own, *stated_facts.links(chain.from_iterable(stated.values()))])
+
+
+@cache
+def ontology_hierarchy() -> Hierarchy:
+    return hierarchy_of({}, with_ontology=True)
+
+
 @cache
 def _ontology_version() -> str:
-    return Hierarchy(_as_triples(ontology_triples())).version(ontology_only=True)
+    return ontology_hierarchy().version(ontology_only=True)
 
 
 def _as_triples(quads: Iterable[Quad]) -> Iterator[Triple]:

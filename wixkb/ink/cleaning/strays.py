@@ -53,8 +53,9 @@ def without_scraps(pieces: Pieces, chosen: Choice, *, is_one_photo: bool) -> Cho
         return chosen
     margins = near[~is_edging & ~(is_along & is_cut).any(axis=1)].min(axis=0)
     is_crop = np.maximum(margins, np.roll(margins, 2)) < _CROP_MARGIN * extent
+    is_sliver = far < _FRINGE * extent.max()
     is_apart = gaps(boxes, pieces.bounds(chosen[is_rest])) > _BAND * extent.max()
-    return chosen[~is_edging & ~(is_along & (is_cut & is_crop | is_near & is_apart[:, None])).any(axis=1)]
+    return chosen[~is_edging & ~(is_along & (is_cut & (is_crop | is_sliver) | is_near & is_apart[:, None])).any(axis=1)]
 
 
 def _edging(pieces: Pieces, chosen: Choice) -> NDArray[np.bool_]:

@@ -1,6 +1,6 @@
 """The level of the 2019 paper."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -63,7 +63,9 @@ class PartLevel(SketchLevel):
     def view(self, content: Ink, name: str = "example") -> PartView:
         decomposition = self.decompose(content)
         facts = part_facts(decomposition, self.attributes)
-        return PartView(Case.from_facts(facts, ontology(), name=name), decomposition)
+        case = Case.from_facts(facts, ontology(), name=name)
+        rims = ([np.r_[part.polygon, part.polygon[:1]]] for part in decomposition.parts)
+        return PartView(replace(case, lines=dict(zip(case.entities, rims, strict=False))), decomposition)
 
     def decompose(self, ink: Ink) -> Decomposition:
         plain, textures = strip_texture(ink) if self.strips_texture else (ink, [])

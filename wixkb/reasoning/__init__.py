@@ -1,0 +1,1 @@
+"""Questions that SWI-Prolog answers from facts, rules and the hierarchy."""

@@ -1,0 +1,113 @@
+"""SVG that can be put in any page: no script, no style and no reference to anything outside."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Line = NDArray[Any]
+
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#b5579a", "#b07800", "#3a97c9", "#5b4bb7", "#6b7d1e")
+"""After Okabe and Ito's palette for colour-blind readers, darkened to carry white numbers."""
+
+DARK, PALE, WRONG = "#1c2430", "#8a95a3", "#b3261e"
+
+_SIDE, _MARGIN, _TITLE = 520, 48, 28
+_ARROWHEAD = np.array([(-10, -4), (0, 0), (-10, 4)])
+
+
+class Shape(NamedTuple):
+    """Lines in a picture's own coordinates, with a text in their middle. A single point is drawn as a dot."""
+
+    lines: Sequence[Line]
+    text: str = ""
+    colour: str = DARK
+    is_dashed: bool = False
+    is_arrow: bool = False
+    width: float = 1.5
+
+
+def side_by_side(panels: Sequence[tuple[str, Sequence[Shape]]], description: str) -> str:
+    """Draw titled panels, each scaled to fit."""
+    groups = (
+        element(
+            "g",
+            text_at(_SIDE / 2, 22, shortened(title, 50), fill=DARK, font_weight=600) + "".join(_fitted(shapes)),
+            transform=f"translate({at * _SIDE})",
+        )
+        for at, (title, shapes) in enumerate(panels)
+    )
+    return document(len(panels) * _SIDE, _SIDE + _TITLE, description, "".join(groups))
+
+
+def _fitted(shapes: Sequence[Shape]) -> Iterator[str]:
+    points = np.concatenate([np.zeros((0, 2)), *(line for shape in shapes for line in shape.lines)])
+    if not len(points):
+        return
+    middle, scale = (
+        (points.min(axis=0) + points.max(axis=0)) / 2,
+        (_SIDE - 2 * _MARGIN) / (np.ptp(points, axis=0).max() or 1),
+    )
+    texts, taken = [], np.full((1, 2), -_SIDE, float)
+    for shape in shapes:
+        lines = [(line - middle) * scale + (_SIDE / 2, _SIDE / 2 + _TITLE) for line in shape.lines]
+        yield path(
+            lines, stroke=shape.colour, stroke_width=shape.width, stroke_dasharray="6 6" if shape.is_dashed else "none"
+        )
+        if shape.is_arrow and (length := np.hypot(*(way := lines[0][-1] - lines[0][-2]))):
+            x, y = way / length
+            yield path([_ARROWHEAD @ [(x, y), (-y, x)] + lines[0][-1]], stroke=shape.colour, stroke_width=shape.width)
+        if shape.text:
+            own = np.concatenate(lines)
+            place = (own.min(axis=0) + own.max(axis=0)) / 2 + (0, 4 if len(own) > 1 else -12)
+            while (np.abs(taken - place) < (30, 12)).all(axis=1).any():
+                place += (0, 13)
+            taken = np.r_[taken, [place]]
+            halo = {"stroke": "#fff", "stroke_width": 3, "paint_order": "stroke"}
+            texts.append(
+                text_at(place[0], place[1], shortened(shape.text, 22), fill=shape.colour, font_size=12, **halo)
+            )
+    yield from texts
+
+
+def path(lines: Sequence[Line], end: str = "l0 0", **attributes: object) -> str:
+    """The default `end` gives a single point something to draw."""
+    steps = "".join(f"M{' '.join(f'{value:.1f}' for value in line.ravel().tolist())}{end}" for line in lines)
+    return element("path", d=steps, **attributes)
+
+
+def text_at(x: float, y: float, text: str, **attributes: object) -> str:
+    return element("text", escaped(text), x=x, y=y, **attributes)
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most // 2 - 1]}…{text[-most // 2 :]}"
+
+
+def escaped(text: str) -> str:
+    return escape("".join(each if each.isprintable() else repr(each)[1:-1] for each in text))
+
+
+def element(tag: str, content: str = "", /, **attributes: object) -> str:
+    values = (round(value, 2) if isinstance(value, float) else value for value in attributes.values())
+    written = (f' {name.replace("_", "-")}="{value}"' for name, value in zip(attributes, values, strict=True))
+    return f"<{tag}{''.join(written)}>{content}</{tag}>"
+
+
+def document(width: int, height: int, description: str, content: str) -> str:
+    return element(
+        "svg",
+        element("title", escaped(description)) + element("rect", width=width, height=height, fill="#fff") + content,
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {width} {height}",
+        width=width,
+        height=height,
+        role="img",
+        fill="none",
+        stroke_linecap="round",
+        stroke_linejoin="round",
+        font_family="system-ui, sans-serif",
+        text_anchor="middle",
+    )
