@@ -1,6 +1,7 @@
 """The data sets, fixed splits and peers, which live in a `shared` folder beside the checkout."""
 
 import importlib
+import logging
 import os
 import sys
 from pathlib import Path
@@ -14,4 +15,7 @@ def experiment(name: str) -> ModuleType:
     if not SHARED.is_dir():
         sys.exit(f"The benchmarks need their data in {SHARED}. Set WIXKB_SHARED if it is elsewhere.")
     sys.path.append(str(SHARED / "experiments"))
-    return importlib.import_module(name)
+    level = (log := logging.getLogger("wixkb")).level
+    module = importlib.import_module(name)
+    log.setLevel(level)  # Some of them silence it, as scripts may.
+    return module

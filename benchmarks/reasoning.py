@@ -67,7 +67,7 @@ def writers(part):
     with wixkb.KnowledgeBase() as kb:
         kb.learn(protocol.DIAGRAMS / "flowcharts/teach")
         for truth in pages("flowcharts", part):
-            key = networkx.weisfeiler_lehman_graph_hash(as_graph(truth), node_attr="label")
+            key = len(truth["links"]), *sorted(each["label"] for each in truth["symbols"])
             groups[key].append((as_graph(truth), kb.read(truth["path"])))
     same = [
         not wixkb.compare(one[1], other[1]).differences
@@ -82,12 +82,12 @@ def ask(_part):
     with wixkb.KnowledgeBase() as kb:
         kb.import_(SHARED / "data/kb/Merge.kif")
         for goal in (
-            "(instance ?x Weekday)",
-            "(instance Monday ?c)",
+            "(instance ?x UnitOfMeasure)",
+            "(instance Meter ?c)",
             "(instance ?x TransitiveRelation)",
             "(instance ?x Entity)",
         ):
-            answers, seconds = timed(partial(kb.ask, goal, timeout=30))
+            answers, seconds = timed(partial(kb.ask, goal))
             print(f"{goal}: {len(answers)} answers in {seconds:.2f} s")
     rules = "ancestor(X, Y) :- parent(X, Y).\nancestor(X, Y) :- parent(X, Z), ancestor(Z, Y).\n"
     with tempfile.TemporaryDirectory() as folder, wixkb.KnowledgeBase() as kb:
@@ -95,7 +95,7 @@ def ask(_part):
         Path(folder, "line.krf").write_text("".join(f"(parent p{n + 1} p{n})\n" for n in range(100_000)))
         kb.import_(*Path(folder).iterdir())
         for person in (1, 100, 1000, 10_000, 100_000):
-            answers, seconds = timed(partial(kb.ask, f"(ancestor p{person} ?a)", timeout=30))
+            answers, seconds = timed(partial(kb.ask, f"(ancestor p{person} ?a)"))
             print(f"{len(answers)} ancestors in {seconds:.3f} s")
 
 

@@ -16,6 +16,7 @@ A context is `everywhere`, or in(Microtheory). A trace lists the steps of one so
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module(library(solution_sequences)).
+:- use_module(library(terms)).
 :- use_module(pure).
 
 :- dynamic
@@ -72,7 +73,15 @@ stored_as(Fact, Microtheories, Stored) :-
 load_rules(Rules) :-
     retractall(user_rule(_, _, _, _)),
     retractall(has_cut(_)),
-    forall(member(Rule, Rules), add_rule(Rule)).
+    forall(( member(Rule, Rules), \+ restates_hierarchy(Rule) ), add_rule(Rule)).
+
+% Ontologies define their own links. As rules, those would ask of each thing whether it is in each collection.
+restates_hierarchy(rule(Head, '$any_order'(['$known'(One), '$known'(Other)]), _, _)) :-
+    member(Link, [isa, genls]),
+    Whole =.. [Link, Thing, General],
+    Lower =.. [Link, Thing, Specific],
+    member(Body, [One-Other, Other-One]),
+    Head-Body =@= Whole-(Lower-genls(Specific, General)).
 
 add_rule(rule(Head, Body, Microtheory, Number)) :-
     assertz(user_rule(Head, Body, Microtheory, Number)),
@@ -169,7 +178,9 @@ solve('$apply'(Name, Arguments), Context, Trace, Rest) :-
     solve('$known'(Goal), Context, Trace, Rest).
 solve('$known'(Goal), Context, [known(Goal, Context)|Rest], Rest) :-
     !,
-    known(Goal, Context).
+    generalised(Goal, General),
+    known(General, Context),
+    General = Goal.
 solve('$if_numbers'(Test), _, [computed(Test)|Rest], Rest) :-
     !,
     catch(Test, error(_, _), fail).
@@ -184,6 +195,17 @@ solve(Goal, _, [computed(Goal)|Rest], Rest) :-
     call(Goal).
 solve(Goal, Context, [known(Goal, Context)|Rest], Rest) :-
     known(Goal, Context).
+
+% One table serves all the rules of KIF that test a thing's collections, or look for a pattern of terms.
+generalised(isa(Thing, Collection), isa(Thing, _)) :-
+    ground(Thing),
+    atom(Collection),
+    !.
+generalised(Goal, General) :-
+    mapargs(without_pattern, Goal, General).
+
+without_pattern(Term, General) :-
+    ( compound(Term), \+ ground(Term) -> true ; General = Term ).
 
 % findall/3 waits for the goal's tables to be complete, where a cut could leave them half filled.
 first_solution(Goal, Context, Trace, Rest) :-

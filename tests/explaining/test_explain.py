@@ -202,7 +202,7 @@ def test_a_description_is_explained_in_facts():
     assert told(explanation.differences, "missing") == best.inferences
     assert told(explanation.differences, "extra") == ["(liquid soup)", "(metal spoon)"]
     assert explanation.contributions[0].part == "(greater (temperature soup) (temperature hand))"
-    assert sum(each.score for each in explanation.contributions) == pytest.approx(best.normalized_score)
+    assert sum(each.score for each in explanation.contributions) == pytest.approx(explanation.score)
     assert any("is suggested by" in line for line in explanation.proof())
 
 

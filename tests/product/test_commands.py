@@ -188,8 +188,8 @@ def test_a_forgotten_knowledge_base_name_is_noticed(taught):
 
 def test_without_prolog_one_line_says_what_to_install(taught):
     result = new_process("classify", "shapes.wixkb", "test", PATH="", LIBSWIPL_PATH="none.so", SWI_HOME_DIR=".")
-    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
-    assert "SWI-Prolog" in result.stderr
+    (said,) = [line for line in result.stderr.splitlines() if not line.startswith("Compiling")]
+    assert result.returncode == 1 and "SWI-Prolog" in said
 
 
 def test_ctrl_c_stops_a_command_and_its_workers(taught):

@@ -66,6 +66,21 @@ def test_kif_rules_that_are_horn_run_and_import_counts_them(command, tmp_path):
     assert "(genls Cat Animal)" in found["proofs"][0]["text"]
 
 
+def test_an_ontologys_rules_about_its_own_links_and_terms_end(knowing):
+    kb = knowing(
+        "".join(f"(subclass C{n} C{n // 2}) (instance x{n} C{n}) (like y{n} x{n})" for n in range(1, 600))
+        + """(=> (and (subclass ?A ?B) (instance ?X ?A)) (instance ?X ?B))
+        (=> (and (like ?Y ?X) (instance ?X ?C)) (instance ?Y ?C))
+        (=> (instance ?X (KindFn ?C ?Q)) (instance ?X ?C))
+        (=> (and (instance ?X ?C) (has ?X ?Q)) (instance ?X (KindFn ?C ?Q)))
+        (=> (and (equal ?M (SizeFn ?N ?U)) (instance ?U C1)) (instance ?M C299))
+        (instance z (KindFn C599 Red))""",
+        "kif",
+    )
+    found = {answer["x"] for answer in kb.ask("(instance ?x C299)", timeout=60)}
+    assert found == {"z", *(f"{name}{n}" for name in "xy" for n in (299, 598, 599))}
+
+
 def test_microtheories_scope_a_question(knowing, tmp_path):
     kb = knowing(
         """(#$genls #$Dog #$Mammal) (#$isa #$Rex #$Dog) (says Ann '(good Rex))

@@ -28,7 +28,10 @@ def test_csv_holds_no_formula(command):
 
 def test_export_and_import(command, taught_file):
     command("export", str(taught_file), "all.trig")
-    assert command("import", "copy", "all.trig").err == "Added 13 examples, 2 sightings, 3 facts.\n"
+    assert (
+        command("import", "copy", "all.trig").err
+        == "Added 13 examples, 2 sightings, 3 facts.\n1 of its 1 rules can run.\n"
+    )
 
 
 def test_two_microtheories_are_matched(command):

@@ -179,7 +179,7 @@ def test_queries_reach_nothing_and_change_nothing(kb, server, tmp_path):
     for query, reason in [
         (f"SELECT * {{ SERVICE <{url}> {{ ?s ?p ?o }} }}", "SERVICE"),
         (f"ASK {{ FILTER EXISTS {{ service silent <{url}> {{ ?s ?p ?o }} }} }}", "SERVICE"),
-        (f"PREFIX : <{url}> ASK {{ FILTER(1<2)SERVICE:a#>\n{{ ?s ?p ?o }} }}", "SERVICE"),
+        (f"PREFIX : <{url}> ASK {{ FILTER(1<2)SERVICE:a#>\n{{ ?s ?p ?o }} }}", "not valid"),
         (f"LOAD <{url}>", "cannot change"),
         ("INSERT DATA { :a :b :c }", "cannot change"),
         ("SELECT * {\n?a ?b }", "line 2"),

@@ -80,7 +80,7 @@ class Questions:
         require_known(question.calls - {(name, 2) for name in _own_terms()}.difference(defined), defined)
         version = stored.revision, digest(given), scope, page and digest(page.as_dict())
         context = "everywhere" if microtheory is None else f"in({microtheory_text(microtheory)})"
-        answers = self._session.ask(question, program, hierarchy, (version, version), context, seconds, why=why)
+        answers = self._session.ask(question, program, hierarchy, version, context, seconds, why=why)
         unknown = sorted(each for each in reached - defined - built_ins() if each[0] not in _own_terms())
         if not answers and 0 < len(unknown) <= 5:
             listed = ", ".join(f"{name}/{arity}" for name, arity in unknown)

@@ -56,6 +56,9 @@ class Clause(NamedTuple):
     """Both are Prolog text."""
     concludes: Indicator
     calls: frozenset[Indicator]
+    needs: frozenset[str]
+    """The predicates and functions without which a rule of KIF cannot hold."""
+    gives: frozenset[str]
 
 
 def is_rule(sentence: Sentence) -> bool:
@@ -120,14 +123,35 @@ def _clause(head: Term, body: Term, *, is_kif: bool) -> Clause:
     if any(variable.startswith("@") for variable in variables_in((head, body))):
         raise CannotRun("it has a row variable")
     goals = Goals(is_kif=is_kif)
-    written, conditions = goals.fact(head), goals.text(body)
+    written, conditions, needs = goals.fact(head), goals.text(body), set[str]()
     if is_kif:
         if not set(variables_in(head)) <= set(variables_in(body)):
             raise CannotRun("its conclusion has a variable that its condition lacks")
         # KIF's functions denote things that exist anyway. Making a new term for each would never end.
-        if built := [each for part in head[1:] if not isinstance(part, str) for each in variables_in(part)]:
-            conditions = f"(ground({as_prolog((LIST, *built), goals.variables)}), {conditions})"
-    return Clause(written, conditions, (name_of(head[0]), len(head) - 1), frozenset(goals.calls))
+        if built := [part for part in head[1:] if not isinstance(part, str) and variables_in(part)]:
+            conditions = f"(ground({as_prolog((LIST, *variables_in(tuple(built))), goals.variables)}), {conditions})"
+        if "equal" in heads_in(body):  # It can leave a variable without a value.
+            conditions = f"({conditions}, ground({written}))"
+        needs = {*_needs(body), *(name for part in built for name in heads_in(part))}
+    concludes = name_of(head[0]), len(head) - 1
+    return Clause(written, conditions, concludes, frozenset(goals.calls), frozenset(needs), frozenset(heads_in(head)))
+
+
+def heads_in(term: Term) -> Iterator[str]:
+    """Yield the name of each predicate and function, at any depth."""
+    if not isinstance(term, str) and term:
+        yield from [name_of(term[0])] if isinstance(term[0], str) else ()
+        yield from (name for part in term for name in heads_in(part))
+
+
+def _needs(goal: Term) -> Iterator[str]:
+    match goal:
+        case ("and", *parts) | ("exists", _, *parts):
+            yield from (name for part in parts for name in _needs(part))
+        case ("equal", *parts):
+            yield from (name for part in parts for name in heads_in(part) if name not in _ARITHMETIC)
+        case tuple() if _is_lookup(goal, is_kif=True):
+            yield from heads_in(from_kif(goal))
 
 
 class Goals:

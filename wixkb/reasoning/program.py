@@ -10,7 +10,7 @@ from wixkb.cases.rdf.hierarchy import Hierarchy
 from wixkb.cases.rdf.nodes import GENL_MT, Node, Triple
 from wixkb.cases.stated_facts import Fact
 from wixkb.cases.syntax.krf import Sentence
-from wixkb.reasoning.clauses import CannotRun, Clause, Indicator, clauses_of, is_rule
+from wixkb.reasoning.clauses import CannotRun, Clause, Indicator, clauses_of, heads_in, is_rule
 from wixkb.reasoning.prolog_terms import as_prolog, name_of, node_name, node_text
 
 
@@ -33,9 +33,16 @@ class Program:
     names: dict[str, str] = field(default_factory=dict)
     """What to call the symbols of diagrams in English."""
 
+    functions: set[str] = field(default_factory=set)
+    """The heads of the facts that are no mere triples, at any depth."""
+
     def __add__(self, other: "Program") -> "Program":
         return Program(
-            self.facts + other.facts, self.rules + other.rules, self.stated | other.stated, self.names | other.names
+            self.facts + other.facts,
+            self.rules + other.rules,
+            self.stated | other.stated,
+            self.names | other.names,
+            self.functions | other.functions,
         )
 
     def add_stored(self, graph: Node, facts: Iterable[Fact]) -> None:
@@ -64,6 +71,7 @@ class Program:
         ):
             self.facts.append((text, microtheory))
             self.stated.add((name_of(head), len(sentence) - 1))
+            self.functions.update(heads_in(sentence))
 
     def reached_from(self, calls: Iterable[Indicator], hierarchy: Hierarchy) -> set[Indicator]:
         """Return the predicates that answering these may call."""
@@ -82,8 +90,15 @@ class Program:
         implied = {(node_name(general), 2) for general, _, _ in hierarchy.implications()}
         return self.stated | implied | {rule.clause.concludes for rule in self.rules}
 
-    def rules_text(self) -> str:
-        return f"[{', '.join(rule.as_prolog(number) for number, rule in enumerate(self.rules))}]"
+    def rules_text(self, hierarchy: Hierarchy, given: Iterable[str]) -> str:
+        """Leave out the rules that need what nothing gives. In an ontology that is most, and trying them is slow."""
+        implied = [(node_name(general), node_name(specific)) for general, specific, _ in hierarchy.implications()]
+        live, size = {*given, *self.functions, *(name for name, _ in self.stated), "genls", "genlPreds", "genlMt"}, 0
+        while size < len(live):
+            size = len(live)
+            live.update(*(rule.clause.gives for rule in self.rules if rule.clause.needs <= live))
+            live.update([general for general, specific in implied if specific in live])
+        return f"[{', '.join(rule.as_prolog(n) for n, rule in enumerate(self.rules) if rule.clause.needs <= live)}]"
 
     def links(self, hierarchy: Hierarchy) -> Iterator[str]:
         """Yield the hierarchy as `prover.pl` takes it."""

@@ -10,7 +10,7 @@ from wixkb.analogy.prolog.worker import Worker
 from wixkb.cases import Term, format_term
 from wixkb.cases.rdf.hierarchy import Hierarchy
 from wixkb.reasoning.answers import Answers, Derivation, derivations, shown
-from wixkb.reasoning.clauses import CannotRun, Goals, Indicator, built_ins, variables_in
+from wixkb.reasoning.clauses import CannotRun, Goals, Indicator, built_ins, heads_in, variables_in
 from wixkb.reasoning.program import Program
 from wixkb.reasoning.prolog_terms import from_prolog
 from wixkb.support.errors import WixkbError, did_you_mean
@@ -43,6 +43,7 @@ class Question:
         except CannotRun as error:
             raise WixkbError(f"The goal cannot be run, as {error}.") from None
         self.goal, self.calls = goal, goals.calls
+        self.functions = frozenset(heads_in(goal)) - {name for name, _ in self.calls}
         self.variables = {name: goals.variables[name] for name in variables_in(goal) if not name.startswith("?_")}
 
 
@@ -61,20 +62,20 @@ class Session:
         question: Question,
         program: Program,
         hierarchy: Hierarchy,
-        versions: tuple[Hashable, Hashable],
+        version: Hashable,
         context: str,
         seconds: float,
         *,
         why: bool,
     ) -> Answers:
-        """`versions` change with the program's facts, and with its rules and the hierarchy."""
+        """`version` changes with the program and the hierarchy."""
         if not 0 < seconds <= MAX_SECONDS:
             raise WixkbError(f"The time limit is {seconds}. Give a number of seconds above 0, up to {MAX_SECONDS:g}.")
         options = f"options({seconds:f}, {str(why).lower()})"
         request = f"question([{', '.join(question.variables.values())}], {question.text}, {context}, {options})"
         with self._lock:
             try:
-                worker = self._informed(program, hierarchy, versions)
+                worker = self._informed(program, hierarchy, version, question.functions)
                 status, *details = worker.ask(request, seconds + _GRACE_SECONDS)
             except SidecarOverran:
                 status, details = "error", ["time_limit_exceeded"]
@@ -89,17 +90,19 @@ class Session:
         except RecursionError:
             raise WixkbError(f"The goal has an answer that nests too deeply to be written. {_LOOPS}") from None
 
-    def _informed(self, program: Program, hierarchy: Hierarchy, versions: tuple[Hashable, Hashable]) -> Worker:
+    def _informed(self, program: Program, hierarchy: Hierarchy, version: Hashable, functions: frozenset[str]) -> Worker:
         if self._worker is None or not self._worker.sidecar.is_running:
             self._worker, self._loaded = Worker(resource_folder("rules"), ""), {}
         requests = {
             "facts": lambda: f"facts([{', '.join(f'{fact}-{where}' for fact, where in program.facts)}])",
-            "rules": lambda: f"rules({program.rules_text()}, [{', '.join(program.links(hierarchy))}])",
+            "rules": lambda: (
+                f"rules({program.rules_text(hierarchy, functions)}, [{', '.join(program.links(hierarchy))}])"
+            ),
         }
-        for (name, request), version in zip(requests.items(), versions, strict=True):
-            if self._loaded.pop(name, None) != version and self._worker.ask(request(), MAX_SECONDS)[0] != "ok":
+        for (name, request), wanted in zip(requests.items(), (version, (version, functions)), strict=True):
+            if self._loaded.pop(name, None) != wanted and self._worker.ask(request(), MAX_SECONDS)[0] != "ok":
                 raise SidecarDied
-            self._loaded[name] = version
+            self._loaded[name] = wanted
         return self._worker
 
 
