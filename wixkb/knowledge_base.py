@@ -30,7 +30,7 @@ from wixkb.learning.retrieval import LabelledReminding, retrieve
 from wixkb.learning.settings import Settings
 from wixkb.store import examples as example_table
 from wixkb.store.database import Database
-from wixkb.store.pages import count_pages, forget_page, prune_pages, read_pages
+from wixkb.store.pages import count_pages, read_pages
 from wixkb.stored_memory import StoredMemory
 from wixkb.support.cluster import Cluster, Workers
 from wixkb.support.errors import WixkbError
@@ -39,6 +39,7 @@ from wixkb.support.threads import batched, single_threaded_blas
 from wixkb.support.version import FORMAT_VERSION
 
 if TYPE_CHECKING:
+    from wixkb.corrections import Corrections
     from wixkb.diagrams.diagram import Diagram
     from wixkb.diagrams.pages import BoxedPage, KeptPage
     from wixkb.exchange.files.importing import Import, Imported
@@ -46,6 +47,7 @@ if TYPE_CHECKING:
     from wixkb.exchange.sparql.queries import QueryResponse
     from wixkb.exchange.stated_cases import Among, Analogue
     from wixkb.explaining import Explanation, Habit, Rival
+    from wixkb.learning.review import LabelReview
     from wixkb.page_memory import PageMemory, Reading
     from wixkb.reasoning.answers import Answers
     from wixkb.scene_memory import SceneMemory
@@ -123,7 +125,7 @@ class KnowledgeBase:
         opened = self._pages.opened(pages, progress)
         drawings = [drawing for page in opened for drawing in page.drawings]
         with forgetting(self.database) as connection:
-            with self._erasing(connection):
+            with self._corrections.following_deletions(connection):
                 self._pages.store(connection, opened)
             lesson = self._learn([*subjects, *drawings], [*given, *labels_for([*drawings], None)], fixed, progress)
         progress("Learning to find them", 0, None)
@@ -155,52 +157,34 @@ class KnowledgeBase:
         _report_conflicts(lesson)
         return lesson
 
-    def forget(self, *, label: Label | None = None, example: str | None = None, diagram: str | None = None) -> int:
-        """Erase a label's examples, an example or boxed page by its id, or a kept diagram. Returns how many went.
+    def forget(
+        self, *, label: Label | None = None, example: str | Iterable[str] | None = None, diagram: str | None = None
+    ) -> int:
+        """Erase a label's examples, examples or boxed pages by their ids, or a kept diagram. Returns how many went.
 
         All that was learned from them goes too.
         """
         if [label, example, diagram].count(None) != 2:
             raise WixkbError("Say what to forget: one of a label, an example and a diagram.")
-        from wixkb.exchange.kept_diagrams import forget_diagram
-        from wixkb.exchange.sparql.cache import forgetting
-
-        with forgetting(self.database) as connection:
-            if diagram is not None:
-                return forget_diagram(connection, diagram)
-            with self._erasing(connection):
-                if example is None:
-                    count = example_table.delete_label(connection, example_table.find_label(connection, str(label)))
-                else:
-                    count = forget_page(connection, example) or example_table.delete_example(connection, example)
-            prune_pages(connection)
-        return count
-
-    @contextmanager
-    def _erasing(self, connection: Connection) -> Iterator[None]:
-        """Follow the deletion of examples with that of the facts about them, and of what they taught."""
-        from wixkb.exchange.mentions import forget_mentions
-
-        before, ids = self._memories(), example_table.listing(connection).keys()
-        yield
-        left = example_table.listing(connection).keys()
-        forget_mentions(connection, ids - left)
-        for kind, memory in before.items():
-            if touched := memory.labels_holding(memory.members - left):
-                self._stored[kind].revise(connection, memory, replayed=touched)
+        if diagram is not None:
+            return self._corrections.forget_diagram(diagram)
+        if example is not None:
+            return self._corrections.forget_examples([example] if isinstance(example, str) else dict.fromkeys(example))
+        return self._corrections.forget_label(str(label))
 
     def rename(self, label: Label, new_label: Label) -> None:
         """Give a label another name, in the facts about it too. If that is taken, the two become one."""
-        from wixkb.exchange.mentions import rename_mentions
+        self._corrections.rename(label, new_label)
 
-        with self.database.writing() as connection:
-            before, old = self._memories(), example_table.find_label(connection, str(label))
-            new, new_ids = example_table.relabel(connection, old, str(new_label))
-            rename_mentions(connection, old, new, new_ids)
-            for kind, memory in before.items():
-                if old in memory.pools:
-                    integers = {new} if isinstance(new_label, int) else set()
-                    self._stored[kind].revise(connection, memory, integers, replayed={old, new})
+    def relabel(self, example_id: str, label: Label) -> str:
+        """Move one example to another label, and return its new id."""
+        return self._corrections.rename(self.example(example_id).label, label, only=example_id)[example_id]
+
+    @cached_property
+    def _corrections(self) -> "Corrections":
+        from wixkb.corrections import Corrections
+
+        return Corrections(self.database, self._stored)
 
     # Asking
 
@@ -245,6 +229,18 @@ class KnowledgeBase:
         with self._reading() as connection:
             stored = example_table.find_label(connection, str(label))
             return rivals(self._memory_of(stored), stored, self.examples)
+
+    @single_threaded_blas
+    def review(self) -> "dict[str, LabelReview]":
+        """Say how each label does when its examples are left out in turn, and which of them look mislabelled."""
+        from wixkb.learning.review import review
+
+        with self._reading():
+            memories, examples = self._memories(), self.examples()
+        reviews = (
+            review(memory, [each for each in examples if each.kind == kind]) for kind, memory in memories.items()
+        )
+        return {label: each for found in reviews for label, each in found.items()}
 
     def habits(self, of: Label | Generalization) -> "list[Habit]":
         """Say in plain words what most examples of a label, or of one of its generalisations, have."""

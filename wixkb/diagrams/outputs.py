@@ -97,3 +97,4 @@ _WRITERS: dict[str, Callable[[Sequence[SymbolGraph], Path], str]] = {
     ".dot": _dot,
     ".gv": _dot,
 }
+SUFFIXES = tuple(_WRITERS)

@@ -1,7 +1,7 @@
 """Keeping the user's facts in step with the examples and labels that they mention."""
 
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Mapping, Set
 from sqlite3 import Connection
 
 from wixkb.cases.rdf.nodes import escape
@@ -21,18 +21,26 @@ def forget_mentions(connection: Connection, ids: Set[str]) -> None:
     facts.revise(connection, _STARTS, lambda fact: fact if gone.isdisjoint(_OWN_NAME.findall(fact)) else None)
 
 
-def rename_mentions(connection: Connection, label: str, new_label: str, new_ids: Mapping[str, str]) -> None:
-    """Make the facts about a label, its pools, and their items and examples follow them to their new names."""
-    nodes = [(node(old), node(new)) for old, new in new_ids.items() for node in (example_node, item_node)]
-    nodes += [(pool_node(kind, label), pool_node(kind, new_label)) for kind in KINDS]
-    names = {_name(old): _name(new) for old, new in nodes}
+def move_mentions(connection: Connection, new_ids: Mapping[str, str]) -> None:
+    """Make the facts about examples, and their items, follow them to their new ids."""
+    nodes = {node(old): node(new) for old, new in new_ids.items() for node in (example_node, item_node)}
+    facts.revise(connection, _STARTS, _renaming(nodes))
 
+
+def rename_mentions(connection: Connection, label: str, new_label: str) -> None:
+    """Make the facts about a label and its pools follow them to their new names."""
+    renamed = _renaming({pool_node(kind, label): pool_node(kind, new_label) for kind in KINDS})
     rename_in_diagrams(connection, label, new_label)
+    facts.revise(
+        connection,
+        (*_STARTS, label, escape(label)),
+        lambda fact: with_collection_renamed(renamed(fact), label, new_label),
+    )
 
-    def renamed(fact: Fact) -> Fact:
-        return with_collection_renamed(_OWN_NAME.sub(lambda old: names.get(old[0], old[0]), fact), label, new_label)
 
-    facts.revise(connection, (*_STARTS, label, escape(label)), renamed)
+def _renaming(nodes: Mapping[str, str]) -> Callable[[Fact], Fact]:
+    names = {_name(old): _name(new) for old, new in nodes.items()}
+    return lambda fact: _OWN_NAME.sub(lambda old: names.get(old[0], old[0]), fact)
 
 
 def _name(node: str) -> str:

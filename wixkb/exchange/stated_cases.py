@@ -10,9 +10,10 @@ from wixkb.analogy.macfac import CaseLibrary, Reminding
 from wixkb.analogy.prolog.rules import RulesSource
 from wixkb.cases import Case, Predicate, Term, format_term, stated_facts
 from wixkb.cases.graphs import case_of_knowledge
+from wixkb.cases.parsing import parse_case
 from wixkb.cases.rdf.nodes import Node, atom_node, node_term
 from wixkb.cases.stated_facts import Fact
-from wixkb.cases.syntax.descriptions import VocabularySource, parse_case
+from wixkb.cases.syntax.descriptions import VocabularySource
 from wixkb.cases.syntax.krf import matchable
 from wixkb.diagrams.diagram import Diagram
 from wixkb.diagrams.facts import DIAGRAMS

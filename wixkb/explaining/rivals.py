@@ -50,6 +50,11 @@ def rivals(memory: Memory, label: str, examples_of: Callable[[str], Sequence[Exa
     ]
 
 
+def contrasts(memory: Memory, ours: Sequence[Example], theirs: Sequence[Example]) -> list[Contrast]:
+    """Return what usually tells two labels' examples apart."""
+    return _contrasts(shares(memory, ours), shares(memory, theirs))
+
+
 def _likeness_to_others(memory: Memory, own: int, sample: Sequence[Example]) -> NDArray[np.float64]:
     """Call the labels whose items MAC scores best, and run FAC on each one's best item for each example."""
     library, probes = memory.recognizer.library, memory.settings.cases_of(sample)

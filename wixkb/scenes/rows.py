@@ -28,16 +28,8 @@ _Record = tuple[int, tuple[str, ...], Sequence[object]]
 
 def read_rows(path: Path, named: dict[str, str]) -> list[Row]:
     """Read CSV, TSV or JSON Lines. `named` gives the column of any role that does not go by its own name."""
-    text = path.read_text(encoding="utf-8-sig")
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise WixkbError(f"Line {line} has a NUL character. Save the table as UTF-8 text.")
-    if text.lstrip().startswith("{") or path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
-        records = _json_records(text, named)
-    else:
-        records = _delimited_records(text, named)
     rows, unused = [], set()
-    for number, header, cells in records:
+    for number, header, cells in _table_records(path, named):
         row: dict[str, object] = {}
         words: list[object] = []
         for name, role, cell in zip_longest(header, _roles(header, tuple(named.items())), cells):
@@ -51,6 +43,31 @@ def read_rows(path: Path, named: dict[str, str]) -> list[Row]:
     if unused:
         _log.warning("%s: passed over the column(s) %s.", path, _listed(sorted(unused)))
     return rows
+
+
+def first_rows(path: Path, count: int) -> tuple[list[str], list[str], list[list[object]]]:
+    """Return a table's columns, the role that each one's name suggests, and its first rows."""
+    try:
+        records = list(islice(_table_records(path, {}), count))
+    except MissingColumns as error:
+        if len(error.columns) < 2:
+            raise WixkbError("A scene table needs a header, with a column of scenes and one of words.") from None
+        records = list(islice(_table_records(path, dict(zip(ROLES, error.columns[:2], strict=False))), count))
+    columns = list(dict.fromkeys(name for _, header, _ in records for name in header if name.strip()))
+    rows = (dict(zip(header, cells, strict=False)) for _, header, cells in records)
+    return columns, _roles(tuple(columns), ()), [[row.get(name, "") for name in columns] for row in rows]
+
+
+def _table_records(path: Path, named: dict[str, str]) -> Iterator[_Record]:
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeError:
+        raise WixkbError("It is not UTF-8 text. Save it as CSV UTF-8, TSV or JSON Lines.") from None
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise WixkbError(f"Line {line} has a NUL character. Save the table as UTF-8 text.")
+    is_json = text.lstrip().startswith("{") or path.suffix.lower() in (".json", ".jsonl", ".ndjson")
+    return (_json_records if is_json else _delimited_records)(text, named)
 
 
 @lru_cache(64)
@@ -82,10 +99,14 @@ def _listed(names: Iterable[str]) -> str:
     return ", ".join(repr(name.strip()[:40]) for name in islice(filter(str.strip, names), 30)) or "none"
 
 
-def _no_columns(header: Iterable[str], missing: list[str], named: dict[str, str]) -> WixkbError:
-    wanted = " or ".join(repr(named.get(role, role)) for role in missing)
-    options = " and ".join(f"--{role}-column" for role in missing)
-    return WixkbError(f"There is no column {wanted}. The columns found are {_listed(header)}. Choose with {options}.")
+class MissingColumns(WixkbError):
+    def __init__(self, header: Iterable[str], missing: list[str], named: dict[str, str]) -> None:
+        self.columns = [name for name in header if name.strip()]
+        wanted = " or ".join(repr(named.get(role, role)) for role in missing)
+        options = " and ".join(f"--{role}-column" for role in missing)
+        super().__init__(
+            f"There is no column {wanted}. The columns found are {_listed(header)}. Choose with {options}."
+        )
 
 
 def _delimited_records(text: str, named: dict[str, str]) -> Iterator[_Record]:
@@ -117,7 +138,7 @@ def _find_header(text: str, named: dict[str, str]) -> tuple[str, int, list[str]]
             return reading
     first = min((number for _, number, cells in readings if sum(map(bool, cells)) > 1), default=1)
     header = max((cells for _, number, cells in readings if number == first), key=len)
-    raise _no_columns(header, _missing(header, named), named)
+    raise MissingColumns(header, _missing(header, named), named)
 
 
 def _records(text: str, delimiter: str, lines_above: int) -> list[tuple[int, list[str]]]:
@@ -154,4 +175,4 @@ def _json_records(text: str, named: dict[str, str]) -> Iterator[_Record]:
         missing = [role for role in missing if role in _missing(record, named)]
         yield number, tuple(record), list(record.values())
     if missing:
-        raise _no_columns(keys, missing, named)
+        raise MissingColumns(keys, missing, named)

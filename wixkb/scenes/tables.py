@@ -40,8 +40,6 @@ def read_table(path: str | os.PathLike[str], separator: str | None = None, **col
         for role in ("scene", "category", "sense"):
             _unify_spellings(rows, role, path)
         return _sightings(rows, separator, path)
-    except UnicodeError:
-        raise WixkbError(f"{path} is not UTF-8 text. Save it as CSV UTF-8, TSV or JSON Lines.") from None
     except OSError as error:
         raise WixkbError(f"{path} cannot be read: {error.strerror}.") from None
     except WixkbError as error:

@@ -122,14 +122,14 @@ def delete_example(connection: Connection, example_id: str) -> int:
     return connection.execute("DELETE FROM examples WHERE id = ?", _find_row(connection, example_id)[:1]).rowcount
 
 
-def relabel(connection: Connection, label: str, new_label: str) -> tuple[str, dict[str, str]]:
-    """Move a label's examples to another, in their places. What both have is kept once.
+def relabel(connection: Connection, label: str, new_label: str, only: str | None = None) -> tuple[str, dict[str, str]]:
+    """Move a label's examples, or `only` one, to another, in their places. What both have is kept once.
 
     Returns the new label as it is stored, and each example's new id by its old one.
     """
-    others = {key: spelling for key, spelling in _spellings(connection).items() if spelling != label}
+    others = {key: spelling for key, spelling in _spellings(connection).items() if only or spelling != label}
     new_label, new_ids = others.get(normal_label(checked_label(new_label)), new_label), {}
-    for row in _select(connection, "label = ?", label).fetchall():
+    for row in (_select(connection, "id = ?", only) if only else _select(connection, "label = ?", label)).fetchall():
         find_example(connection, row[0])  # A new checksum must not hide damage.
         old_id, kind, _, source, digest, details, *_ = row
         new_ids[old_id] = _id(digest, new_label)

@@ -38,7 +38,7 @@ def figure_uri(figure: "Figure") -> str:
     svg = io.BytesIO()
     with matplotlib.rc_context({"svg.hashsalt": "wixkb"}):
         figure.savefig(svg, format="svg", bbox_inches="tight", metadata={"Date": None, "Creator": None})
-    return _data_uri("image/svg+xml", svg.getvalue())
+    return data_uri("image/svg+xml", svg.getvalue())
 
 
 def ink_uri(ink: NDArray[np.uint8]) -> str:
@@ -49,8 +49,8 @@ def ink_uri(ink: NDArray[np.uint8]) -> str:
     """
     png = io.BytesIO()
     Image.fromarray(255 - ink).save(png, format="png")
-    return _data_uri("image/png", png.getvalue())
+    return data_uri("image/png", png.getvalue())
 
 
-def _data_uri(media_type: str, content: bytes) -> str:
+def data_uri(media_type: str, content: bytes) -> str:
     return f"data:{media_type};base64,{base64.b64encode(content).decode()}"

@@ -4,6 +4,7 @@ import base64
 import ipaddress
 import re
 import secrets
+from collections.abc import Collection
 from contextlib import suppress
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -35,20 +36,33 @@ def is_loopback(host: str) -> bool:
     return host.lower() == "localhost"
 
 
+def as_origin(address: str) -> str:
+    """Return a site's address as browsers send it.
+
+    >>> as_origin("https://Yasgui.example:443/")
+    'https://yasgui.example'
+    """
+    found = re.fullmatch(r"(https?)://([\w.-]+|\[[\da-f:]+\])(:\d+)?(/.*)?", address.lower(), re.ASCII)
+    if found is None:
+        raise WixkbError(f"{address!r} is not the address of one site. Give one such as https://yasgui.triply.cc.")
+    is_usual_port = (found[1], found[3]) in (("http", ":80"), ("https", ":443"))
+    return f"{found[1]}://{found[2]}{'' if is_usual_port else found[3] or ''}"
+
+
 def check_exposure(host: str, token: str | None) -> None:
     """Refuse to listen beyond this machine without a token, or with one that a header cannot carry."""
     advice = f"such as --token {secrets.token_hex(16)}"
     if token is None and not is_loopback(host):
-        raise WixkbError(f"On {host!r} other machines could read and change the knowledge base. Add a token, {advice}.")
+        raise WixkbError(f"On {host!r} other machines could read and change the knowledge base. Leave out --no-token.")
     if token is not None and not re.fullmatch("[!-~]+", token):
         raise WixkbError(f"A token must be ASCII, with no spaces, and not empty. Give one {advice}.")
 
 
 class Guard:
-    """Middleware that turns away other sites and, if there is a token, anyone without it."""
+    """Middleware that turns away other sites and, if there is a token, anyone without it. `origins` may query."""
 
-    def __init__(self, app: ASGIApp, token: str | None) -> None:
-        self._app, self._token = app, token
+    def __init__(self, app: ASGIApp, token: str | None, origins: Collection[str]) -> None:
+        self._app, self._token, self._origins = app, token, origins
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -67,10 +81,13 @@ class Guard:
         if path == "/" or path.startswith("/static/"):
             return None
         is_own_origin = headers.get("origin") in (None, f"http://{host}", f"https://{host}")
-        if not is_own_origin or headers.get("sec-fetch-site") in ("cross-site", "same-site"):
+        is_other_site = not is_own_origin or headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if is_other_site and not (path == "/sparql" and headers.get("origin") in self._origins):
             return error_response(403, "Other sites may not use the workbench. Open its own page.")
         if self._token is not None and not secrets.compare_digest(_credential(headers), self._token.encode()):
-            problem = "The token is missing or wrong. Send it as `Authorization: Bearer TOKEN`."
+            problem = (
+                "The token is missing or wrong. Send the one in the printed address as `Authorization: Bearer TOKEN`."
+            )
             return error_response(401, problem, {"WWW-Authenticate": "Bearer"})
         return None
 

@@ -1,13 +1,17 @@
 """The API for looking inside: labels, their generalisations and outliers, and examples."""
 
+from functools import lru_cache
 from typing import Any
 
 from wixkb.analogy.generalization import Generalization
 from wixkb.cases import Case, format_term
 from wixkb.explaining import generalization_svg, in_words
+from wixkb.explaining.rivals import contrasts
 from wixkb.knowledge_base import KnowledgeBase
 from wixkb.learning.example import KINDS
 from wixkb.learning.labels import known_label
+from wixkb.learning.memory import Memory
+from wixkb.learning.review import LabelReview
 from wixkb.support.html import ink_uri
 from wixkb.web.request import ApiRequest
 
@@ -31,6 +35,32 @@ def labels(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
             }
             for label, items in _items_by_label(kb).items()
         ]
+    }
+
+
+def review(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
+    memories = tuple(map(kb.memory, KINDS))
+    return {
+        "labels": {
+            label: each._asdict() | {"suspects": [suspect._asdict() for suspect in each.suspects]}
+            for label, each in _review(kb, memories).items()
+        }
+    }
+
+
+@lru_cache(maxsize=1)
+def _review(kb: KnowledgeBase, _version: tuple[Memory, ...]) -> dict[str, LabelReview]:
+    return kb.review()
+
+
+def contrast(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
+    """Say what the examples of two labels both have, and what tells them apart."""
+    labels = request.text("label"), request.text("other")
+    ours, theirs = map(kb.examples, labels)
+    theirs, their_habits = [each for each in theirs if each.kind == ours[0].kind], kb.habits(labels[1])
+    return {
+        "shared": [habit.what for habit in kb.habits(labels[0]) if habit.what in dict(their_habits)],
+        "differences": [each._asdict() for each in contrasts(kb.memory(ours[0].kind), ours, theirs)] if theirs else [],
     }
 
 

@@ -1,9 +1,12 @@
 """An HTTP request as a handler sees it: checked parameters, and perhaps an uploaded file."""
 
+import io
 import json
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
 from starlette.datastructures import Headers, ImmutableMultiDict
@@ -13,7 +16,10 @@ from starlette.requests import Request
 
 from wixkb.ink import Strokes
 from wixkb.ink.limits import MEGABYTE
+from wixkb.support.confinement import confined_to
 from wixkb.support.errors import WixkbError
+from wixkb.support.progress import Progress, silent
+from wixkb.support.scratch import put, scratch_folder
 
 FILE_BYTES = 256 * MEGABYTE
 TEXT_BYTES = 16 * MEGABYTE
@@ -21,6 +27,9 @@ TEXT_BYTES = 16 * MEGABYTE
 JSON, FORM, SPARQL = "application/json", "application/x-www-form-urlencoded", "application/sparql-query"
 MULTIPART = "multipart/form-data"
 _MOST_FILES = 20_000
+_LONGEST_NAME = 255
+
+Structure = TypeVar("Structure", list[Any], dict[str, Any])
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,7 @@ class ApiRequest:
     headers: Headers
     files: Sequence[tuple[str, bytes]] = ()
     """The name and content of each file in a form. The first is the `upload`."""
+    progress: Progress = silent
 
     def text(self, name: str, default: str | None = None) -> str:
         value = self.parameters.get(name, default)
@@ -51,12 +61,48 @@ class ApiRequest:
             raise WixkbError(f"Give {name!r} as true or false, not {value[:40]!r}.")
         return value == "true"
 
+    def structure(self, name: str, kind: type[Structure]) -> Structure:
+        """Return a list or an object, which a URL or a form gives as JSON text."""
+        value = self.parameters.get(name)
+        with suppress(ValueError, RecursionError):
+            value = json.loads(value) if isinstance(value, str) else value
+        if not isinstance(value, kind):
+            raise WixkbError(f"Give {name!r} as a JSON {'array' if kind is list else 'object'}.")
+        return value
+
+    def texts(self, name: str) -> list[str]:
+        """Return a parameter that may be repeated, or be a JSON array."""
+        values = [
+            each for value in self.parameters.getlist(name) for each in (value if isinstance(value, list) else [value])
+        ]
+        if not all(isinstance(value, str) for value in values):
+            raise WixkbError(f"Give {name!r} as text, or as a list of texts.")
+        return values
+
+    @property
+    def file_name(self) -> str:
+        name = self.text("name", self.files[0][0] if self.files else "picture")
+        return name.encode(errors="replace").decode()[:_LONGEST_NAME]
+
+    @contextmanager
+    def saved(self) -> Iterator[tuple[Path, list[Path]]]:
+        """Give the uploaded files, in a private folder of their own that nothing in them can reach out of."""
+        with scratch_folder() as name, confined_to(folder := Path(name)):
+            if not self.files and not self.upload:
+                raise WixkbError(f"{self.text('name', 'The upload')} is empty. Choose another file.")
+            files = self.files or [(self.text("name"), self.upload)]
+            if len(paths := self.texts("path")) == len(files):  # Browsers alter the names in a form.
+                files = [(path, content) for path, (_, content) in zip(paths, files, strict=True)]
+            yield folder, [put(folder, name, io.BytesIO(content)) for name, content in files]
+
     def picture(self) -> Strokes | bytes:
         """Return the strokes or the uploaded file; never text, which the knowledge base would take for a path."""
         if len(self.files) > 1:
             raise WixkbError(f"There are {len(self.files)} files. Send one picture at a time.")
         if self.upload:
             return self.upload
+        if self.files:
+            raise WixkbError(f"{self.file_name} is empty. Choose another file.")
         for value in self.parameters.values():
             if isinstance(value, str) and value.startswith("data:image/"):
                 return value.encode()
@@ -84,7 +130,9 @@ async def _parts(headers: Headers, body: bytes) -> tuple[list[tuple[str, Any]], 
         yield body
 
     try:
-        form = await MultiPartParser(headers, whole(), max_files=_MOST_FILES, max_part_size=TEXT_BYTES).parse()
+        form = await MultiPartParser(
+            headers, whole(), max_files=_MOST_FILES, max_fields=2 * _MOST_FILES, max_part_size=TEXT_BYTES
+        ).parse()
     except (MultiPartException, ValueError) as error:
         raise WixkbError(f"The form cannot be read ({getattr(error, 'message', error)}). Send it again.") from None
     parts = form.multi_items()
@@ -115,7 +163,7 @@ def _json_object(body: bytes) -> dict[str, Any]:
 
 
 async def _body(request: Request, limit: int) -> bytes:
-    too_large = HTTPException(413, f"The upload is over the limit of {limit // MEGABYTE} MB. Use the command line.")
+    too_large = HTTPException(413, f"The upload is over the limit of {limit // MEGABYTE} MB. Send it in parts.")
     if int(request.headers.get("content-length", 0)) > limit:
         raise too_large
     body = bytearray()

@@ -5,7 +5,10 @@ from typing import Any
 from wixkb.ink.sources.in_hand import page_of
 from wixkb.knowledge_base import KnowledgeBase
 from wixkb.scenes import EVERYDAY
+from wixkb.scenes.rows import ROLES, first_rows
 from wixkb.web.request import ApiRequest
+
+_ROWS_PREVIEWED = 5
 
 
 def summaries(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
@@ -38,6 +41,19 @@ def see(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
 def learn(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
     kb.scenes.learn(request.text("scene"), request.text("words"))
     return {"sightings": 1}
+
+
+def preview_table(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
+    with request.saved() as (_, paths):
+        return dict(zip(("columns", "roles", "rows"), first_rows(paths[0], _ROWS_PREVIEWED), strict=True))
+
+
+def learn_table(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
+    columns = {role: request.text(role, "") or None for role in ROLES}
+    with request.saved() as (_, paths):
+        return {
+            "sightings": kb.scenes.learn_table(paths[0], separator=request.text("separator", "") or None, **columns)
+        }
 
 
 def learn_everyday(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import os
 import signal
 import socket
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from urllib.parse import quote
@@ -14,22 +14,25 @@ from starlette.types import ASGIApp
 
 from wixkb.support.errors import WixkbError
 from wixkb.support.threads import single_threaded_blas
-from wixkb.web.access import check_exposure
+from wixkb.web.access import as_origin, check_exposure
 from wixkb.web.app import create_app
 
 _SECONDS_TO_FINISH = 1
 _LONGEST_REQUEST_HEAD = 1_000_000  # SPARQL clients put whole queries in the URL.
 
 
-def serve(path: Path, host: str, port: int, token: str | None, announce: Callable[[str], None]) -> None:
+def serve(
+    path: Path, host: str, port: int, token: str | None, origins: Iterable[str], announce: Callable[[str], None]
+) -> None:
     """Serve a knowledge base. `announce` is given the address to open, once answers will be quick."""
     check_exposure(host, token)
+    origins = [*map(as_origin, origins)]
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # BLAS is limited here, once, since threadpoolctl heeds only one thread and requests run on many.
     with suppress(KeyboardInterrupt), _listen(host, port) as listener, single_threaded_blas:
         closing = ExitStack()
         try:
-            server = http_server(create_app(path, token, closing))
+            server = http_server(create_app(path, token, closing, origins))
             announce(_address(listener, token))
             server.run([listener])
         finally:

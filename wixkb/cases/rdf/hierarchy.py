@@ -148,7 +148,7 @@ class Hierarchy:
                 if implied > MAX_CLOSURE:
                     raise WixkbError(
                         f"The genls, genlPreds and genlMt facts imply more than {MAX_CLOSURE:,} links and memberships. "
-                        "Use `wixkb ask`, or query the stated facts alone, with --stated."
+                        "Ask Prolog, or leave out the inferred facts. That is `wixkb ask`, or `wixkb query --stated`."
                     )
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from wixkb.cases.case import Case
-from wixkb.cases.graphs import case_of_graph, is_graph
 from wixkb.cases.sexpr import MAX_DEPTH, Form, Text, error_at, parse_forms, read_text
 from wixkb.cases.syntax.declarations import (
     HIERARCHY_PREDICATES,
@@ -49,22 +48,13 @@ def read_cases(path: str | Path, vocabulary: VocabularySource = None) -> list[Ca
     """
     path = Path(path)
     if path.suffix.lower() in KRF_SUFFIXES:
-        return [parse_case(facts, vocabulary, name=name) for name, facts in read_microtheories(path).items()]
+        return [case_of_facts(facts, vocabulary, name) for name, facts in read_microtheories(path).items()]
     text = read_text(path)
     forms = parse_forms(text.lower() if path.suffix.lower() in DESCRIPTION_SUFFIXES else text, path)
     return _cases(forms, vocabulary, path, path.stem)
 
 
-def parse_case(facts: str | Iterable[Any], vocabulary: VocabularySource = None, *, name: str = "case") -> Case:
-    """Build a case from s-expression text, facts that are each text or nested tuples, or an rdflib or NetworkX graph.
-
-    >>> list(parse_case("(isa Rex Dog) (chases Rex Tom)").facts())
-    [('Dog', 'Rex'), ('chases', 'Rex', 'Tom')]
-    >>> list(parse_case([("weighs", "Rex", 30), "(barks Rex)"]).facts())
-    [('weighs', 'Rex', '30'), ('barks', 'Rex')]
-    """
-    if is_graph(facts):
-        return case_of_graph(facts, name)
+def case_of_facts(facts: str | Iterable[Any], vocabulary: VocabularySource, name: str) -> Case:
     forms: list[Form] = []
     for fact in [facts] if isinstance(facts, str) else facts:
         forms += parse_forms(fact, name) if isinstance(fact, str) else [_as_form(fact, name)]

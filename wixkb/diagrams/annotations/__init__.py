@@ -2,17 +2,23 @@
 
 import logging
 import os
+import weakref
+import zipfile
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from wixkb.diagrams.annotations import formats
 from wixkb.diagrams.annotations.yolo import yolo_pages
 from wixkb.diagrams.pages import BoxedPage
+from wixkb.ink.page import Page
 from wixkb.ink.sources.formats.file import READING_ERRORS, unreadable
 from wixkb.ink.sources.formats.raster import SUFFIXES
-from wixkb.ink.sources.walking import is_system_name, natural_order
+from wixkb.ink.sources.walking import is_system_name, members_of, natural_order, open_member
+from wixkb.support.confinement import confined_to
 from wixkb.support.errors import WixkbError
+from wixkb.support.scratch import put, scratch_folder, without_scratch
 
 _READERS: dict[str, Callable[[Path], Iterable[BoxedPage]]] = {
     ".json": formats.coco_pages,
@@ -27,6 +33,8 @@ _READERS: dict[str, Callable[[Path], Iterable[BoxedPage]]] = {
 def boxed_pages(path: str | os.PathLike[str]) -> list[BoxedPage]:
     """Return the pages of an annotation file, or of all those in a folder. Other inputs have none."""
     path = Path(path)
+    if path.suffix.lower() == ".zip" and os.path.isfile(path):  # noqa: PTH113
+        return _pages_in_archive(path)
     if path.suffix.lower() in (".yaml", ".yml") and path.is_file():  # YOLO's list of classes stands for its folder.
         path = path.parent
     files = list(_files_in(path)) if os.path.isdir(path) else [path] if os.path.isfile(path) else []  # noqa: PTH112, PTH113
@@ -64,6 +72,33 @@ def boxed_apart(given: Any, *, is_labelled: bool = False) -> tuple[list[BoxedPag
         else:
             others.append(thing)
     return pages, given if is_one and not pages else others
+
+
+def _pages_in_archive(path: Path) -> list[BoxedPage]:
+    """Unpack it to a folder that lasts as long as its pages. The reader of pictures will name a broken one."""
+    scratch = scratch_folder()
+    folder = Path(scratch.name)
+    removal = weakref.finalize(keeper := _Keeper(), scratch.cleanup)
+    try:
+        with zipfile.ZipFile(path) as archive:
+            members = members_of(archive, path.stat().st_size)
+            for name, member in members.items() if any(each.suffix.lower() in _READERS for each in members) else ():
+                with open_member(archive, member) as content:
+                    put(folder, f"{path.name}/{name}", content)
+    except READING_ERRORS:
+        removal()
+        return []
+    try:
+        with confined_to(folder):
+            pages = boxed_pages(folder)
+    except WixkbError as error:
+        raise WixkbError(without_scratch(str(error))) from None
+    return [page._replace(source=without_scratch(page.source), load=partial(keeper.load, page)) for page in pages]
+
+
+class _Keeper:
+    def load(self, page: BoxedPage) -> Page:
+        return page.load()
 
 
 def _files_in(folder: Path) -> Iterator[Path]:

@@ -9,6 +9,7 @@ from wixkb.diagrams.pages import BoxedPage
 from wixkb.ink import limits
 from wixkb.ink.sources.formats.file import File
 from wixkb.ink.sources.formats.raster import SUFFIXES
+from wixkb.support.confinement import is_reachable_file
 from wixkb.support.errors import WixkbError
 
 _FIRST_LINE = re.compile(rb"(?:\xef\xbb\xbf)?\s*\d+(?:\.0)?(?:[ \t]+-?[01](?:\.\d+)?(?:[eE]-?\d+)?){4}")
@@ -54,7 +55,7 @@ def _picture_of(path: Path) -> Path:
     ]
     for folder in folders:
         for suffix in (*SUFFIXES, *map(str.upper, SUFFIXES)):
-            if (picture := folder / f"{path.stem}{suffix}").is_file():
+            if is_reachable_file(picture := folder / f"{path.stem}{suffix}"):
                 return picture
     raise WixkbError(f"its picture, such as {path.stem}.jpg, is missing. Put it in {folders[-1]}, or remove the boxes.")
 
@@ -63,7 +64,9 @@ def _class_names(path: Path) -> dict[int, str]:
     import yaml
 
     for folder in path.absolute().parents[: _FOLDERS_ABOVE + 1]:
-        for listing in (each for pattern in _CLASS_FILES for each in sorted(folder.glob(pattern))):
+        for listing in (
+            each for pattern in _CLASS_FILES for each in sorted(folder.glob(pattern)) if is_reachable_file(each)
+        ):
             text = File.on_disk(listing).read(limits.TEXT_BYTES).decode("utf-8-sig")
             if listing.suffix not in (".yaml", ".yml"):
                 return dict(enumerate(text.strip().splitlines()))

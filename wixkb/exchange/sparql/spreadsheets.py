@@ -24,6 +24,10 @@ def for_spreadsheets(response: QueryResponse) -> bytes:
     else:
         csv.field_size_limit(max(csv.field_size_limit(), len(response.body)))  # It holds for the whole process.
         rows = list(csv.reader(io.StringIO(response.body.decode(), newline="")))
+    return safe_csv(rows)
+
+
+def safe_csv(rows: list[list[str]]) -> bytes:
     rows = [[_CONTROL.sub(lambda odd: ascii(odd[0])[1:-1], cell) for cell in row] for row in rows]
     safe = [[f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in rows]
     if safe != rows:

@@ -97,7 +97,9 @@ def _only_item(picture: Picture, source: str) -> PendingPicture:
     first, *others = islice(_pending(picture, source), 2)
     if others:
         name = first.source.rpartition("#")[0]
-        raise WixkbError(f"{name}: it holds more than one picture. Give one, or read all with wixkb.ink.read_inputs.")
+        raise WixkbError(
+            f"{name}: it holds more than one picture. Give one at a time. `wixkb.ink.read_inputs` reads them all."
+        )
     return first
 
 

@@ -104,20 +104,14 @@ class Walk:
 
     def _archive(self, file: File) -> Iterator[Found]:
         with file.open() as stream, zipfile.ZipFile(stream) as archive:
-            members = {_member_path(member): member for member in archive.infolist() if not member.is_dir()}
-            unpacked = sum(member.file_size for member in members.values())
-            if unpacked > max(limits.ARCHIVE_BYTES, limits.ARCHIVE_EXPANSION * Path(file.name).stat().st_size):
-                raise WixkbError(
-                    f"it unpacks to {unpacked // limits.MEGABYTE:,} MB, over {limits.ARCHIVE_EXPANSION} times its size."
-                    " If you trust it, unpack it and give the folder."
-                )
+            members = members_of(archive, Path(file.name).stat().st_size)
 
             def member_file(path: PurePosixPath) -> File:
                 def beside(name: str) -> File | None:
                     return member_file(path.with_name(name)) if path.with_name(name) in members else None
 
                 label = as_label(path.parent.name or Path(file.name).stem)
-                opener = partial(_open_member, archive, members[path])
+                opener = partial(open_member, archive, members[path])
                 return File(f"{file.name}/{path}", label, opener, members[path].file_size, beside)
 
             for path in sorted(members, key=lambda path: [natural_order(piece) for piece in path.parts]):
@@ -142,6 +136,18 @@ def is_system_name(name: str) -> bool:
     return name.startswith(".") or name.lower() in _SYSTEM_NAMES
 
 
+def members_of(archive: zipfile.ZipFile, size: int) -> dict[PurePosixPath, zipfile.ZipInfo]:
+    """Return the files in an archive of `size` bytes, unless it would unpack to far more."""
+    members = {_member_path(member): member for member in archive.infolist() if not member.is_dir()}
+    unpacked = sum(member.file_size for member in members.values())
+    if unpacked > max(limits.ARCHIVE_BYTES, limits.ARCHIVE_EXPANSION * size):
+        raise WixkbError(
+            f"it unpacks to {unpacked // limits.MEGABYTE:,} MB, over {limits.ARCHIVE_EXPANSION} times its size."
+            " If you trust it, unpack it and give the folder."
+        )
+    return members
+
+
 def _member_path(member: zipfile.ZipInfo) -> PurePosixPath:
     """Undo what archivers do to names: macOS writes UTF-8 without saying so, and Windows may write backslashes."""
     name, extra = member.orig_filename, member.extra
@@ -161,7 +167,7 @@ def _member_path(member: zipfile.ZipInfo) -> PurePosixPath:
     return PurePosixPath(name.replace("\\", "/"))
 
 
-def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
     try:
         return archive.open(member)
     except RuntimeError:  # Its subclass NotImplementedError stands for an unknown compression.

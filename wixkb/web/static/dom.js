@@ -10,9 +10,9 @@ function filled(node, attributes, children) {
   return fill(node, ...children);
 }
 
-/** Replace a node's children. Lists are flattened, and null and false are left out. */
+/** Replace a node's children. Lists are flattened, and null, undefined and false are left out. */
 export function fill(node, ...children) {
-  node.replaceChildren(...children.flat(2).filter((child) => child !== null && child !== false));
+  node.replaceChildren(...children.flat(2).filter((child) => ![null, undefined, false].includes(child)));
   return node;
 }
 
@@ -59,7 +59,8 @@ export async function paged(things, size, className, render) {
   const more = button("", () => whileBusy(list, showMore), { class: "more" });
   let shown = 0;
   async function showMore() {
-    list.append(...await render(things.slice(shown, shown += size)));
+    shown += size;
+    list.append(...await render(things.slice(shown - size, shown)));
     more.textContent = `Show more (${(things.length - shown).toLocaleString("en")} left)`;
     more.hidden = shown >= things.length;
   }
@@ -67,7 +68,7 @@ export async function paged(things, size, className, render) {
   return el("div", {}, list, more);
 }
 
-/** Do some work while a node looks busy, unless it is busy already. */
+/** Do some work while a control looks busy. A second press meanwhile asks for the same work, and is ignored. */
 export async function whileBusy(node, work) {
   if (node.ariaBusy === "true") return;
   node.ariaBusy = "true";
@@ -85,29 +86,61 @@ export function onSubmit(form, work) {
   });
 }
 
-let toastTimer;
+const MOST_NOTICES = 3, NEWS_MILLISECONDS = 7000;
 
-export function toast(message, { undo, failure = false } = {}) {
-  const dismiss = () => fill(byId("toast"));
-  const action = undo ? button("Undo", () => (dismiss(), undo())) : failure && button("Dismiss", dismiss);
-  fill(byId("toast"), el("div", { class: failure ? "failure" : "" }, el("span", {}, message), action));
-  clearTimeout(toastTimer);
-  if (!failure) toastTimer = setTimeout(dismiss, 6000);
+/** "news" replaces the last news, and fades. A "failure" or "warning" stays until it is dismissed. */
+export function toast(message, { actions = {}, kind = "news" } = {}) {
+  const notices = [...byId("toast").children];
+  for (const [place, old] of notices.entries()) {
+    const isReplaced = old.firstChild.textContent === message || (kind === "news" && old.className === kind);
+    if (isReplaced || place <= notices.length - MOST_NOTICES) old.remove();
+  }
+  const offered = Object.entries(kind === "news" ? actions : { Dismiss: () => {} });
+  const notice = el("div", { class: kind }, el("span", {}, message), offered.map(([text, act]) => button(text, () => {
+    notice.remove();
+    return act();
+  })));
+  byId("toast").append(notice);
+  if (kind === "news") setTimeout(() => notice.remove(), NEWS_MILLISECONDS);
 }
 
-/** Show a dialog, and say whether the user chose `action` rather than to cancel. */
+/** Show a dialog, and say whether the user chose `action` rather than to cancel. With no action, it only shows. */
 export function confirmed(title, action, ...content) {
-  const isDestructive = action.startsWith("Forget");
-  const cancel = button("Cancel", () => dialog.close(), isDestructive ? { autofocus: "" } : {});
+  const isDestructive = /^(Forget|Merge|Discard)/.test(action);
+  const cancel = button(action ? "Cancel" : "Close", () => dialog.close(), isDestructive ? { autofocus: "" } : {});
   const dialog = el("dialog", { "aria-label": title }, el("form", { method: "dialog" },
     el("h2", {}, title), content,
-    el("div", { class: "row" }, el("button", { value: "yes", class: isDestructive ? "danger" : "primary" }, action), cancel)));
+    el("div", { class: "row actions" }, action && el("button", { value: "yes", class: isDestructive ? "danger" : "primary" }, action), cancel)));
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) => dialog.addEventListener("close", () => {
     dialog.remove();
     resolve(dialog.returnValue === "yes");
   }));
+}
+
+export function choice(label, options, chosen, change = () => {}) {
+  const select = el("select", { "aria-label": label, change: () => change(select.value) },
+    options.map(([value, text]) => el("option", { value }, text)));
+  if (chosen !== undefined) select.value = chosen;
+  return select;
+}
+
+/** Name the first few things, and count the rest. */
+export function listed(things, most = 12) {
+  const rest = things.length > most ? `, and ${(things.length - most).toLocaleString("en")} more` : "";
+  return things.slice(0, most).map((thing) => thing.length > 60 ? `${thing.slice(0, 60)}…` : thing).join(", ") + rest;
+}
+
+/** Keep what is typed in a field across a reload. */
+export function remembered(field) {
+  field.value = sessionStorage.getItem(field.id) ?? field.value;
+  field.addEventListener("input", () => sessionStorage.setItem(field.id, field.value));
+  return field;
+}
+
+export function thumbnail({ picture, source }, alt) {
+  return picture ? el("img", { class: "thumbnail", src: picture, alt, title: alt }) : el("span", { class: "thumbnail" }, source);
 }
 
 export function download(blob, name) {

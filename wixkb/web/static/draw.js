@@ -1,15 +1,14 @@
-// The Draw page: labels as you draw, and teaching with undo.
-import { coalesced, get, getExamples, post, refreshInfo } from "./api.js";
-import { byLabel, labelAddress, thumbnail } from "./browse.js";
-import { button, byId, counted, el, fill, onSubmit, rankedRow, toast, whileBusy } from "./dom.js";
+// The Draw page: labels as you draw, and teaching one drawing at a time.
+import { coalesced, get, getExamples, post } from "./api.js";
+import { byLabel, labelAddress } from "./browse.js";
+import { button, byId, counted, el, fill, rankedRow, thumbnail, toast, whileBusy } from "./dom.js";
+import { teachPicture, teachSamples } from "./lessons.js";
 import { Pad } from "./pad.js";
+import { receive as teachFiles } from "./teach.js";
 import { explain, hideExplanation } from "./why.js";
 
-const LABELS_SHOWN = 15;
+const LABELS_SHOWN = 15, RULED_OUT = ["photograph", "page"];
 
-/** What was taught on this page, latest last: `{picture, added, replaced, thumbnail}`. */
-const lessons = [];
-let lastChange = Promise.resolve();
 let labelCount = 0;
 let knowsDrawings = false;
 /** The last “Why not?”, which an answer that arrives after it must not overwrite: `{edition, against}`. */
@@ -23,23 +22,29 @@ const recognize = coalesced(async () => {
     if (edition !== pad.edition) return;
     showAnswer(answer);
     const against = asked.edition === edition && asked.against !== String(answer.label) ? asked.against : undefined;
-    if (!isDrawing && !pad.isDrawing && answer.doubt !== "photograph") explain(picture, answer.label, { against });
+    if (!isDrawing && !pad.isDrawing && !RULED_OUT.includes(answer.doubt)) explain(picture, answer.label, { against });
   } catch (error) {
-    if (edition === pad.edition && !isDrawing) showVerdict("No answer", error.message.replace(/^picture:/, `${picture.file?.name ?? "The drawing"}:`));
+    if (edition === pad.edition && !isDrawing) showVerdict("No answer", error.message);
   }
 });
 
-export const pad = new Pad(byId("draw-pad"), "Draw here, or drop or paste a picture", () => {
+const pad = new Pad(byId("draw-pad"), "Draw here, or drop or paste a picture", () => {
   if (pad.picture) recognize();
   else showIdle();
 });
+
+export const shortcut = (event) => pad.shortcut(event);
+
+export function receive(files) {
+  if (files.length > 1 || /\/|\.zip$/i.test(files[0].path)) return teachFiles(files);
+  pad.picture = { file: files[0].file };
+}
 
 export async function show(info) {
   labelCount = Object.keys(info.labels).length;
   knowsDrawings = "drawing" in info.settings;
   byId("welcome").hidden = knowsDrawings;
   byId("answer").hidden = !knowsDrawings;
-  fill(byId("known-labels"), Object.keys(info.labels).map((value) => el("option", { value })));
   if (pad.picture && knowsDrawings) recognize();
   else showIdle();
   const labels = (await get("labels")).labels.sort(byLabel).slice(0, LABELS_SHOWN);
@@ -75,7 +80,7 @@ function showAnswer(answer) {
     stranger: [`Not sure. Nearest is “${answer.label}”`, "It is probably none of the labels. Teach it what this is."],
     "close call": [`Not sure. Perhaps “${answer.label}”`, "No one label stands out. Teach it what this is."],
   }[answer.doubt] ?? [`Looks like “${answer.label}”`, "If that is wrong, teach it the right label."];
-  showVerdict(verdict, note, ["photograph", "page"].includes(answer.doubt) ? [] : rows);
+  showVerdict(verdict, note, RULED_OUT.includes(answer.doubt) ? [] : rows);
 }
 
 function ask(label, against) {
@@ -83,60 +88,21 @@ function ask(label, against) {
   explain(pad.picture, label, { against, reveal: true });
 }
 
-/** Lessons and undos take turns, so that one can be asked for while the last is still being learned. */
-function inTurn(work) {
-  const done = lastChange.then(() => whileBusy(byId("lessons"), work));
-  lastChange = Promise.allSettled([done]);
-  done.catch((error) => toast(error.message, { failure: true }));
-}
-
-function teach(label) {
+async function teach(label) {
   const { picture } = pad;
   if (!picture) return toast("Draw something first, or open a picture.");
   pad.picture = null;
-  inTurn(async () => {
-    const { added, conflicts } = await post("learn", { ...picture, label }).catch((error) => {
-      pad.picture ??= picture;
-      throw error;
-    });
-    if (!added.length) return toast(`It already knows this very picture as “${label}”.`);
-    for (const { example } of conflicts) await post("forget", { example });
-    const replaced = conflicts.map((conflict) => conflict.label), [example] = await getExamples(added);
-    await record({ picture, added, replaced, thumbnail: thumbnail(example, label) });
-    toast(replaced.length ? `Corrected “${replaced[0]}” to “${label}”.` : `Learned “${label}”.`, { undo });
+  await teachPicture(picture, label).catch((error) => {
+    pad.picture ??= picture;
+    throw error;
   });
 }
 
-async function record(lesson) {
-  lessons.push(lesson);
-  await showLessons();
-}
-
-async function showLessons() {
-  byId("lessons").hidden = !lessons.length;
-  fill(byId("lesson-list"), lessons.slice(-8).reverse().map((lesson) => el("li", {}, lesson.thumbnail)));
-  await show(await refreshInfo());
-}
-
-export function undo() {
-  inTurn(async () => {
-    const lesson = lessons.pop();
-    if (!lesson) return;
-    try {
-      for (const label of lesson.replaced) await post("learn", { ...lesson.picture, label });
-      for (const example of lesson.added) await post("forget", { example });
-      pad.picture ??= lesson.picture;
-      toast("Lesson undone.");
-    } finally {
-      await showLessons();
-    }
-  });
-}
-
-onSubmit(byId("teach"), () => teach(byId("teach-label").value.trim()));
-byId("undo-lesson").addEventListener("click", undo);
-byId("samples").addEventListener("click", () => whileBusy(byId("welcome"), async () => {
-  const { added } = await post("learn-samples"), [example] = await getExamples(added.slice(0, 1));
-  await record({ picture: null, added, replaced: [], thumbnail: thumbnail(example, "the sample doodles") });
-  toast(`Learned ${counted(added.length, "sample")}.`, { undo });
-}));
+addEventListener("lessonundone", ({ detail }) => {
+  pad.picture ??= detail ?? null;
+});
+byId("teach").addEventListener("submit", (event) => {
+  event.preventDefault();
+  return teach(byId("teach-label").value.trim());
+});
+byId("samples").addEventListener("click", () => whileBusy(byId("welcome"), teachSamples));

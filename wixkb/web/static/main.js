@@ -1,51 +1,60 @@
 // Which page shows, and what reaches it from the window: files, shortcuts and failures.
-import { Refusal, refreshInfo } from "./api.js";
+import { coalesced, Refusal, refreshInfo, takeToken } from "./api.js";
 import * as browse from "./browse.js";
+import * as diagrams from "./diagrams/page.js";
 import { byId, toast } from "./dom.js";
 import * as draw from "./draw.js";
+import * as facts from "./facts.js";
+import { droppedFiles, withPaths } from "./files.js";
+import { isWorking } from "./jobs.js";
 import * as query from "./query.js";
 import * as scenes from "./scenes.js";
+import * as teach from "./teach.js";
 
-const pages = new Map(Object.entries({ draw, browse, query, scenes }));
-let page = draw;
+/** Each has `show(info, argument)`. It may have `receive(files)`, `shortcut(event)` and `hasUnsavedWork()`. */
+const pages = new Map(Object.entries({ draw, diagrams, teach, browse, facts, query, scenes }));
+let page = draw, argument;
+
+const refresh = coalesced(async () => page.show(await refreshInfo(), argument));
 
 /** The address is "#page", or "#page/argument". */
-async function route() {
-  const [wanted, argument] = location.hash.slice(1).split("/");
+function route() {
+  takeToken();
+  const [wanted, rest] = location.hash.slice(1).split("/");
   const name = pages.has(wanted) ? wanted : "draw";
-  page = pages.get(name);
+  [page, argument] = [pages.get(name), rest && decodeURIComponent(rest)];
+  for (const each of pages.keys()) byId(`${each}-page`).hidden = each !== name;
   for (const link of document.querySelectorAll("nav a")) {
-    const isCurrent = link.hash === `#${name}`;
-    link.ariaCurrent = isCurrent ? "page" : null;
-    byId(`${link.hash.slice(1)}-page`).hidden = !isCurrent;
+    link.ariaCurrent = link.hash === `#${byId(`${name}-page`).dataset.under ?? name}` ? "page" : null;
   }
-  await page.show(await refreshInfo(), argument && decodeURIComponent(argument));
+  return refresh();
 }
 
-function receive(event, files) {
-  if (!files.length) return;
+async function receive(event, files) {
   event.preventDefault();
-  if (page.pad) page.pad.picture = { file: files[0] };
-  else browse.importFiles([...files]);
-}
-
-function shortcut(event) {
-  if (!page.pad || document.querySelector("dialog")) return;
-  if (event.key === "Escape" && !event.target.matches("input")) page.pad.picture = null;
-  else if (event.key === "z" && (event.ctrlKey || event.metaKey) && !event.target.matches("input")) {
-    event.preventDefault();
-    if (page.pad.picture) page.pad.undoStroke();
-    else page.undo?.();
-  }
+  const received = await files;
+  if (received.length) await (page.receive ?? browse.receive)(received);
 }
 
 addEventListener("hashchange", route);
-addEventListener("keydown", shortcut);
-addEventListener("paste", (event) => receive(event, event.clipboardData.files));
+addEventListener("knowledgechange", refresh);
+addEventListener("keydown", (event) => {
+  if (!document.querySelector("dialog") && !event.target.matches("input, textarea, select")) page.shortcut?.(event);
+});
+addEventListener("paste", (event) => event.clipboardData.files.length && receive(event, withPaths(event.clipboardData.files)));
 addEventListener("dragover", (event) => event.preventDefault());
-addEventListener("drop", (event) => receive(event, event.dataTransfer.files));
+addEventListener("drop", (event) => event.dataTransfer.types.includes("Files") && receive(event, droppedFiles(event.dataTransfer)));
+// What a double click's first half does may put another control under its second.
+addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest("a, button:not(.repeats)")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, { capture: true });
+addEventListener("beforeunload", (event) => {
+  if (isWorking() || [...pages.values()].some((each) => each.hasUnsavedWork?.())) event.preventDefault();
+});
 addEventListener("unhandledrejection", (event) => {
   if (event.reason instanceof Refusal) event.preventDefault();
-  toast(event.reason.message, { failure: true });
+  toast(event.reason.message, { kind: "failure" });
 });
 route();

@@ -1,5 +1,7 @@
 // A sheet to draw on with a mouse, pen, finger or the keyboard, which also takes a picture file.
 import { button, el, fill, svg } from "./dom.js";
+import { choosesFiles } from "./files.js";
+import { History, historyKey } from "./history.js";
 
 const WIDTH = 500, HEIGHT = 450;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -10,13 +12,14 @@ export class Pad {
   #isSized = false;
   #file = null;
   #pointer = null;
+  #history;
   #nib = [WIDTH / 2, HEIGHT / 2];
   #held = new Set();
   #ink = svg("g");
   #boxes = svg("g", { class: "boxes" });
   #nibMark = svg("circle", { class: "nib", r: 7, cx: WIDTH / 2, cy: HEIGHT / 2 });
   #hint = el("p", { class: "hint" });
-  #sheet; #invitation; #onChange; #tools;
+  #sheet; #invitation; #onChange; #tools; #name;
 
   /** Whether the pen is down. */
   isDrawing = false;
@@ -32,23 +35,35 @@ export class Pad {
       "aria-label": `Drawing pad. ${KEYS}`,
       pointerdown: (event) => this.#pointerDown(event),
       pointermove: (event) => this.#pointerMove(event),
-      lostpointercapture: () => this.#lift(),
+      lostpointercapture: () => {
+        this.#pointer = null;
+        this.#lift();
+      },
       keydown: (event) => this.#keyDown(event),
-      keyup: (event) => (this.#held.delete(event.key), this.#showKeys(true)),
-      blur: () => (this.#held.clear(), this.#showKeys(false), this.#pointer === null && this.#lift()),
+      keyup: (event) => {
+        this.#held.delete(event.key);
+        this.#showKeys(true);
+      },
+      blur: () => {
+        this.#held.clear();
+        this.#showKeys(false);
+        if (this.#pointer === null) this.#lift();
+      },
     }, this.#ink, this.#boxes, this.#nibMark);
-    const chooser = el("input", { type: "file", hidden: "", change: () => {
-      if (chooser.files.length) this.picture = { file: chooser.files[0] };
-      chooser.value = "";
-    } });
-    this.#tools = [
-      button("Clear", () => { this.picture = null; }, { class: "quiet", title: "Esc" }),
-      button("Undo stroke", () => this.undoStroke(), { class: "quiet", title: "Ctrl+Z" }),
-    ];
+    this.#tools = {
+      clear: button("Clear", () => { this.picture = null; }, { class: "quiet", title: "Esc" }),
+      undo: button("Undo stroke", () => this.#step("undo"), { class: "quiet repeats", title: "Ctrl+Z" }),
+      redo: button("Redo", () => this.#step("redo"), { class: "quiet repeats", title: "Ctrl+Shift+Z" }),
+    };
+    const opener = button("Open…", () => {}, { class: "quiet", "aria-label": "Open a picture" });
     host.className = "pad";
     fill(host,
       el("div", { class: "sheet" }, this.#sheet, this.#hint, el("p", { class: "hint keys" }, KEYS)),
-      el("div", { class: "row" }, this.#tools, button("Open a picture…", () => chooser.click(), { class: "quiet" }), chooser));
+      el("div", { class: "row" }, Object.values(this.#tools), opener));
+    choosesFiles(opener, ([{ file }]) => { this.picture = { file }; });
+    this.#name = host.id;
+    this.#strokes = JSON.parse(sessionStorage.getItem(this.#name) ?? "[]");
+    this.#history = new History(this.picture);
     this.#render();
   }
 
@@ -58,17 +73,33 @@ export class Pad {
     return this.#strokes.length ? { strokes: structuredClone(this.#strokes) } : null;
   }
 
+  /** The picture that it replaces is one undo away. */
   set picture(picture) {
-    this.#strokes = picture?.strokes ?? [];
-    this.#file = picture?.file ?? null;
+    if (picture || this.picture) this.#history.push(picture);
+    this.#restore();
+  }
+
+  shortcut(event) {
+    const step = historyKey(event);
+    if (step) {
+      event.preventDefault();
+      this.#step(step);
+    } else if (event.key === "Escape") this.picture = null;
+  }
+
+  #step(direction) {
+    this.#lift();
+    this.#history[direction]();
+    this.#restore();
+  }
+
+  #restore() {
+    this.#strokes = structuredClone(this.#history.value?.strokes ?? []);
+    this.#file = this.#history.value?.file ?? null;
     this.isDrawing = false;
     this.edition += 1;
     this.#render();
     this.#onChange();
-  }
-
-  undoStroke() {
-    this.picture = { strokes: this.#strokes.slice(0, -1) };
   }
 
   /** Outline and caption some `[box, caption]` pairs, in a picture of this size. */
@@ -91,7 +122,10 @@ export class Pad {
     fill(this.#ink, this.#strokes.map((points) => svg("polyline", { points: [points[0], ...points].join(" ") })));
     fill(this.#boxes);
     fill(this.#hint, this.#file?.name ?? (this.#strokes.length ? "" : this.#invitation));
-    for (const tool of this.#tools) tool.disabled = !this.#file && !this.#strokes.length;
+    this.#tools.clear.disabled = !this.#file && !this.#strokes.length;
+    this.#tools.undo.disabled = !this.#history.canUndo;
+    this.#tools.redo.disabled = !this.#history.canRedo;
+    sessionStorage.setItem(this.#name, JSON.stringify(this.#strokes));
     if (this.#file) this.#preview(this.#file);
   }
 
@@ -115,17 +149,18 @@ export class Pad {
     this.#render();
   }
 
-  #extend(points) {
+  #extend(point) {
     const stroke = this.#strokes.at(-1);
-    stroke.push(...points);
+    stroke.push(point);
     this.#ink.lastChild.setAttribute("points", stroke.join(" "));
     this.#onChange();
   }
 
   #lift() {
-    this.#pointer = null;
     if (!this.isDrawing) return;
     this.isDrawing = false;
+    this.#history.push(this.picture);
+    this.#render();
     this.#onChange();
   }
 
@@ -144,9 +179,14 @@ export class Pad {
   }
 
   #pointerMove(event) {
-    if (event.pointerId !== this.#pointer || !this.isDrawing) return;
-    const between = event.getCoalescedEvents?.() ?? [];
-    this.#extend((between.length ? between : [event]).map((each) => this.#place(each)));
+    if (event.pointerId !== this.#pointer) return;
+    const between = event.getCoalescedEvents?.() ?? [], { left, top, right, bottom } = this.#sheet.getBoundingClientRect();
+    for (const each of between.length ? between : [event]) {
+      const isOnSheet = each.clientX >= left && each.clientX <= right && each.clientY >= top && each.clientY <= bottom;
+      if (!isOnSheet) this.#lift();
+      else if (this.isDrawing) this.#extend(this.#place(each));
+      else this.#lower(this.#place(each));
+    }
   }
 
   #keyDown(event) {
@@ -163,7 +203,7 @@ export class Pad {
     });
     this.#nibMark.setAttribute("cx", this.#nib[0]);
     this.#nibMark.setAttribute("cy", this.#nib[1]);
-    if (this.isDrawing) this.#extend([this.#nib]);
+    if (this.isDrawing) this.#extend(this.#nib);
   }
 
   #showKeys(isWanted) {

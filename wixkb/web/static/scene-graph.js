@@ -9,7 +9,7 @@ export function sceneGraph({ scenes: ranked, words, links }, width) {
   const scenes = [...new Set([...ranked.map(({ scene }) => scene).filter((scene) => linked.has(scene)), ...linked])];
   const inOrder = [...new Set(scenes.flatMap((scene) => links.filter((link) => link.scene === scene).map((link) => link.word)))];
   const given = inOrder.filter((word) => isGiven({ word })), expected = inOrder.filter((word) => !isGiven({ word }));
-  const best = ranked[0].scene;
+  const best = ranked[0]?.scene;
 
   const height = ROW * Math.max(given.length, expected.length, 1.6 * scenes.length);
   const y = (column, name) => TOP + height * (column.indexOf(name) + 0.5) / column.length;

@@ -10,7 +10,7 @@ const load = coalesced(async () => {
   if (!question) return;
   const { picture, label, against, reveal } = question;
   const content = await post("explain", { ...picture, against: against ?? "" })
-    .then((explanation) => render(explanation, question), problem);
+    .then((explanation) => explanationView(explanation, question), problem);
   if (question !== wanted) return;
   fill(byId("why-title"), against === undefined ? `Why “${label}”?` : `Why “${label}”, and not “${against}”?`);
   fill(byId("why-body"), content);
@@ -30,7 +30,7 @@ export function hideExplanation() {
   panel.hidden = true;
 }
 
-function render(explanation, { picture, against }) {
+export function explanationView(explanation, { picture, against }) {
   const isContrast = against !== undefined;
   const standing = isContrast ? explanation.against : explanation;
   const [verdict, comparison, contrast] = explanation.paragraphs;

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 import re
 import unicodedata
 from collections.abc import Collection, Iterator
@@ -15,6 +14,7 @@ from wixkb.ink.drawing import Unreadable
 from wixkb.ink.sources.formats.file import File
 from wixkb.ink.sources.formats.raster import SUFFIXES
 from wixkb.ink.sources.pending import as_label
+from wixkb.support.confinement import is_reachable_file
 from wixkb.support.errors import WixkbError
 
 _FILE_HEADING = re.compile(r"(file|image|img|picture|drawing)s?(file)?(name|path)?|path")
@@ -118,4 +118,4 @@ def _rows(text: str, delimiter: str, is_whole: bool = True) -> Iterator[tuple[in
 def existing_file(folder: Path, name: str) -> Path | None:
     """Find a file whose name may have been typed on Windows, or with its accents in either normal form."""
     spellings = [name, *(unicodedata.normalize(form, name.replace("\\", "/")) for form in ("NFC", "NFD"))]
-    return next((folder / name for name in spellings if os.path.isfile(folder / name)), None)  # noqa: PTH113
+    return next((folder / name for name in spellings if is_reachable_file(folder / name)), None)
