@@ -42,6 +42,18 @@ def test_a_token_guards_everything_but_the_page(start):
 
 @pytest.mark.parametrize(("host", "token"), [("0.0.0.0", None), ("", None), ("lab.example", None), ("::", "")])
 def test_listening_widely_requires_a_token(host, token):
-    with pytest.raises(WixkbError, match="--token"):
+    with pytest.raises(WixkbError, match="token"):
         check_exposure(host, token)
     check_exposure(host, "s3cret")
+
+
+def test_an_allowed_site_may_send_sparql_with_the_token_and_nothing_else(start):
+    client, site = start("s3cret", ["https://client.example"]), {"Origin": "https://client.example"}
+    asking = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "authorization"}
+    token = {"Authorization": "Bearer s3cret"}
+    assert client.options("sparql", headers=site | asking).status_code == 200
+    answer = client.get("sparql?query=ASK{}", headers=site | token)
+    assert (answer.status_code, answer.headers["access-control-allow-origin"]) == (200, site["Origin"])
+    assert client.get("sparql?query=ASK{}", headers=site).status_code == 401
+    assert client.get("api/export", headers=site | token).status_code == 403
+    assert client.get("sparql?query=ASK{}", headers={"Origin": "https://other.example"} | token).status_code == 403

@@ -53,3 +53,10 @@ def test_a_port_in_use_is_explained_before_anything_is_created(kb_path):
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(WixkbError, match=r"in use.*--port"):
         serve(kb_path, "127.0.0.1", taken.getsockname()[1], None, print)
     assert not kb_path.exists()
+
+
+def test_the_printed_address_has_a_token_without_which_nothing_is_answered(kb_path):
+    with running_workbench(kb_path, ()) as (address, _), httpx.Client(trust_env=False) as http:
+        start, token = address.split("#token=")
+        assert http.get(f"{start}api/info").status_code == 401
+        assert http.get(f"{start}api/info", headers={"Authorization": f"Bearer {token}"}).status_code == 200

@@ -35,4 +35,4 @@ def serve(
         print(address, flush=True)
         say(f"Open that address to work on {kb}. SPARQL is at /sparql. Ctrl-C stops the workbench.")
 
-    server.serve(kb, host, port, token, allow_origin or (), announce)
+    server.serve(kb, host, port, token, announce, allow_origin or ())

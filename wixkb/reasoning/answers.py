@@ -7,7 +7,7 @@ from wixkb.analogy.sme.proofs import Proof
 from wixkb.cases import Term, format_term
 from wixkb.reasoning.prolog_terms import from_prolog
 
-_CONNECTIVES: dict[Term, str] = {",": "and", "|;|": "or", "\\+": "not", "dif": "different"}
+_CONNECTIVES: dict[Term, str] = {"|;|": "or", "\\+": "not", "dif": "different"}
 
 
 class Derivation(Proof):
@@ -85,6 +85,8 @@ def shown(term: Term, names: Mapping[str, str]) -> str:
                 return inner
             case ("$any_order", (_, *goals)):
                 return "and", *goals
+            case ("," | "and", *goals):
+                return "and", *(each for goal in goals for each in (goal[1:] if goal[:1] == ("and",) else [goal]))
             case (str(head), *arguments):
                 return _CONNECTIVES.get(head, head), *arguments
         return part

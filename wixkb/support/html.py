@@ -38,7 +38,7 @@ def figure_uri(figure: "Figure") -> str:
     svg = io.BytesIO()
     with matplotlib.rc_context({"svg.hashsalt": "wixkb"}):
         figure.savefig(svg, format="svg", bbox_inches="tight", metadata={"Date": None, "Creator": None})
-    return data_uri("image/svg+xml", svg.getvalue())
+    return _data_uri("image/svg+xml", svg.getvalue())
 
 
 def ink_uri(ink: NDArray[np.uint8]) -> str:
@@ -49,8 +49,14 @@ def ink_uri(ink: NDArray[np.uint8]) -> str:
     """
     png = io.BytesIO()
     Image.fromarray(255 - ink).save(png, format="png")
-    return data_uri("image/png", png.getvalue())
+    return _data_uri("image/png", png.getvalue())
 
 
-def data_uri(media_type: str, content: bytes) -> str:
+def jpeg_uri(image: Image.Image) -> str:
+    jpeg = io.BytesIO()
+    image.save(jpeg, "jpeg", quality=85)
+    return _data_uri("image/jpeg", jpeg.getvalue())
+
+
+def _data_uri(media_type: str, content: bytes) -> str:
     return f"data:{media_type};base64,{base64.b64encode(content).decode()}"

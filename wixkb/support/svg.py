@@ -14,12 +14,12 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#b5579a", "#b07800", "#3a97c9", "#5
 
 DARK, PALE, WRONG = "#1c2430", "#8a95a3", "#b3261e"
 
-_SIDE, _MARGIN, _TITLE = 520, 48, 28
+_SIDE, _MARGIN, _TITLE, _LETTER = 520, 48, 28, 6
 _ARROWHEAD = np.array([(-10, -4), (0, 0), (-10, 4)])
 
 
 class Shape(NamedTuple):
-    """Lines in a picture's own coordinates, with a text in their middle. A single point is drawn as a dot."""
+    """Lines in a picture's own coordinates, with a text within them or else above. A single point is drawn as a dot."""
 
     lines: Sequence[Line]
     text: str = ""
@@ -31,20 +31,26 @@ class Shape(NamedTuple):
 
 def side_by_side(panels: Sequence[tuple[str, Sequence[Shape]]], description: str) -> str:
     """Draw titled panels, each scaled to fit."""
+    extents = [np.ptp(points, axis=0) for _, shapes in panels if len(points := _points(shapes))]
+    tallest = max((extent[1] / (extent.max() or 1) for extent in extents), default=0)
+    height = round(2 * _MARGIN + tallest * (_SIDE - 2 * _MARGIN))
     groups = (
         element(
             "g",
-            text_at(_SIDE / 2, 22, shortened(title, 50), fill=DARK, font_weight=600) + "".join(_fitted(shapes)),
+            text_at(_SIDE / 2, 22, shortened(title, 50), fill=DARK, font_weight=600) + "".join(_fitted(shapes, height)),
             transform=f"translate({at * _SIDE})",
         )
         for at, (title, shapes) in enumerate(panels)
     )
-    return document(len(panels) * _SIDE, _SIDE + _TITLE, description, "".join(groups))
+    return document(len(panels) * _SIDE, height + _TITLE, description, "".join(groups))
 
 
-def _fitted(shapes: Sequence[Shape]) -> Iterator[str]:
-    points = np.concatenate([np.zeros((0, 2)), *(line for shape in shapes for line in shape.lines)])
-    if not len(points):
+def _points(shapes: Sequence[Shape]) -> Line:
+    return np.concatenate([np.zeros((0, 2)), *(line for shape in shapes for line in shape.lines)])
+
+
+def _fitted(shapes: Sequence[Shape], height: int) -> Iterator[str]:
+    if not len(points := _points(shapes)):
         return
     middle, scale = (
         (points.min(axis=0) + points.max(axis=0)) / 2,
@@ -52,7 +58,7 @@ def _fitted(shapes: Sequence[Shape]) -> Iterator[str]:
     )
     texts, taken = [], np.full((1, 2), -_SIDE, float)
     for shape in shapes:
-        lines = [(line - middle) * scale + (_SIDE / 2, _SIDE / 2 + _TITLE) for line in shape.lines]
+        lines = [(line - middle) * scale + (_SIDE / 2, height / 2 + _TITLE) for line in shape.lines]
         yield path(
             lines, stroke=shape.colour, stroke_width=shape.width, stroke_dasharray="6 6" if shape.is_dashed else "none"
         )
@@ -61,7 +67,9 @@ def _fitted(shapes: Sequence[Shape]) -> Iterator[str]:
             yield path([_ARROWHEAD @ [(x, y), (-y, x)] + lines[0][-1]], stroke=shape.colour, stroke_width=shape.width)
         if shape.text:
             own = np.concatenate(lines)
-            place = (own.min(axis=0) + own.max(axis=0)) / 2 + (0, 4 if len(own) > 1 else -12)
+            place = (own.min(axis=0) + own.max(axis=0)) / 2 + (0, 4)
+            if np.ptp(own[:, 0]) < _LETTER * len(shape.text):
+                place[1] = own[:, 1].min() - 6
             while (np.abs(taken - place) < (30, 12)).all(axis=1).any():
                 place += (0, 13)
             taken = np.r_[taken, [place]]

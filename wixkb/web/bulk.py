@@ -8,6 +8,8 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
 
+from PIL import Image, ImageDraw
+
 from wixkb.diagrams.annotations import boxed_apart, boxed_pages
 from wixkb.diagrams.pages import BoxedPage
 from wixkb.ink import Drawing, Unreadable
@@ -15,12 +17,14 @@ from wixkb.ink.imaging import reduced
 from wixkb.inputs import Subject, read_subjects, readable, teaching_problem
 from wixkb.knowledge_base import KnowledgeBase
 from wixkb.support.errors import WixkbError
-from wixkb.support.html import ink_uri
+from wixkb.support.html import ink_uri, jpeg_uri
 from wixkb.support.scratch import PREFIX, without_scratch
+from wixkb.support.svg import COLOURS
+from wixkb.support.threads import on_all_cores
 from wixkb.web.drawings import as_taught, lesson_json
 from wixkb.web.request import ApiRequest
 
-_PICTURES_OF_A_GROUP, _THUMBNAIL_SIDE = 200, 96
+_PICTURES_OF_A_GROUP, _THUMBNAIL_SIDE, _PAGE_SIDE = 200, 96, 420
 
 
 def preview(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
@@ -37,13 +41,27 @@ def preview(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
                 if isinstance(each, Drawing) and sizes[item["group"]] <= _PICTURES_OF_A_GROUP:
                     item |= {"picture": ink_uri(reduced(each.ink, _THUMBNAIL_SIDE)), "is_sheet": each.looks_like_sheet}
             items.append(item)
-    boxed = [{"source": without_scratch(page.source), "labels": Counter(page.labels)} for page in pages]
+        boxed = on_all_cores(_page_item, pages)
     return {"items": items, "pages": boxed}
 
 
+def _page_item(given: BoxedPage) -> dict[str, Any]:
+    item = {"source": without_scratch(given.source), "labels": Counter(given.labels)}
+    try:
+        page, boxes = given.opened()
+    except WixkbError as error:
+        return item | {"problem": without_scratch(str(error))}
+    image = Image.fromarray(reduced(page.pixels, _PAGE_SIDE)).convert("RGB")
+    for box in boxes * image.width / page.pixels.shape[1]:
+        ImageDraw.Draw(image).rectangle(box.tolist(), outline=COLOURS[0], width=2)
+    return item | {"picture": jpeg_uri(image)}
+
+
 def learn(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
-    """`labels` has one for each item of the preview, or null to leave it out. Without it, items keep their own."""
+    """`labels` has one for each item of the preview, or null to leave it out. `left_out` has the sources of pages."""
     with _uploaded(request) as (found, pages):
+        left_out = request.structure("left_out", list) if "left_out" in request.parameters else []
+        pages = [page for page in pages if without_scratch(page.source) not in left_out]
         if "labels" in request.parameters:
             labels = request.structure("labels", list)
         else:

@@ -1,9 +1,8 @@
 """The API for whole pages: reading, teaching, keeping, saving and comparing them."""
 
-import io
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 from typing import Any
 
 from PIL import Image
@@ -19,7 +18,7 @@ from wixkb.ink.sources.in_hand import page_of
 from wixkb.knowledge_base import KnowledgeBase
 from wixkb.reports.annotated import annotated_diagram
 from wixkb.support.errors import WixkbError
-from wixkb.support.html import data_uri
+from wixkb.support.html import jpeg_uri
 from wixkb.web.drawings import lesson_json
 from wixkb.web.files import attachment
 from wixkb.web.request import ApiRequest
@@ -29,14 +28,17 @@ _LONGEST_SHOWN = 2600
 
 def page(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
     """Return a page as wixkb sees it, which a browser may not, and its `frame` in the units of its boxes."""
-    found, jpeg = page_of(request.picture()), io.BytesIO()
-    Image.fromarray(reduced(found.pixels, _LONGEST_SHOWN)).save(jpeg, "jpeg", quality=85)
+    found = page_of(request.picture())
+    image = jpeg_uri(Image.fromarray(reduced(found.pixels, _LONGEST_SHOWN)))
     size = [side * found.scale for side in found.pixels.shape[1::-1]]
-    return {"image": data_uri("image/jpeg", jpeg.getvalue()), "frame": [*found.origin, *size]}
+    return {"image": image, "frame": [*found.origin, *size]}
 
 
 def read(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
-    diagram = replace(kb.read(request.picture()), input=request.file_name)
+    return _with_paths(replace(kb.read(request.picture()), input=request.file_name))
+
+
+def _with_paths(diagram: Diagram) -> dict[str, Any]:
     return diagram.as_dict() | {"link_paths": [link.path for link in diagram.links], "wire_paths": diagram.wire_paths}
 
 
@@ -64,7 +66,7 @@ def keep(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
 def save(kb: KnowledgeBase, request: ApiRequest) -> Response:
     diagram = given_diagram(request)
     if request.text("format") == "png":
-        _add_paths(diagram, request)
+        _straighten(diagram)
         return attachment("diagram.png", [".png"], annotated_diagram(page_of(request.picture()), diagram).save)
     return attachment(
         f"diagram.{request.text('format')}",
@@ -77,31 +79,8 @@ def save(kb: KnowledgeBase, request: ApiRequest) -> Response:
     )
 
 
-def _add_paths(diagram: Diagram, request: ApiRequest) -> None:
-    """Give links and wires the paths that `read` found for them. Those that a user made run between middles."""
-
-    def through(*ids: SymbolId) -> Polyline:
-        return [(round(x + w / 2), round(y + h / 2)) for x, y, w, h in (diagram.symbol(each).box for each in ids)]
-
-    def given(name: str) -> Iterator[Any]:
-        return chain(request.structure(name, list) if name in request.parameters else (), repeat(None))
-
-    def polyline(points: Any) -> Polyline:
-        try:
-            return [(int(x), int(y)) for x, y in points]
-        except (TypeError, ValueError, OverflowError):
-            raise WixkbError("Give each path as a list of [x, y] points.") from None
-
-    for link, path in zip(diagram.links, given("link_paths"), strict=False):
-        link.path = polyline(path or through(link.source, link.target))
-    diagram.wire_paths = [
-        [polyline(path) for path in paths if path] if isinstance(paths, list) else [through(*wire)]
-        for wire, paths in zip(diagram.wires, given("wire_paths"), strict=False)
-    ]
-
-
 def check(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
-    return given_diagram(request).as_dict()
+    return _with_paths(given_diagram(request))
 
 
 def compare(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
@@ -110,4 +89,32 @@ def compare(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
 
 
 def given_diagram(request: ApiRequest, name: str = "diagram") -> Diagram:
-    return Diagram.from_dict(request.structure(name, dict))
+    """Return a diagram with the paths of ink that `read` gave, where it still has them."""
+    diagram = Diagram.from_dict(reading := request.structure(name, dict))
+    try:
+        for link, path in zip(diagram.links, reading.get("link_paths") or (), strict=False):
+            link.path = _polyline(path or ())
+        given = chain(reading.get("wire_paths") or (), repeat(None))
+        diagram.wire_paths = [
+            [*filter(None, map(_polyline, paths or ()))] for paths in islice(given, len(diagram.wires))
+        ]
+    except (TypeError, ValueError, OverflowError):
+        raise WixkbError("Give each path as a list of [x, y] points.") from None
+    return diagram
+
+
+def _polyline(points: Iterable[Any]) -> Polyline:
+    return [(int(x), int(y)) for x, y in points]
+
+
+def _straighten(diagram: Diagram) -> None:
+    """Have the links and wires that have no ink run between their symbols' middles."""
+
+    def through(*ids: SymbolId) -> Polyline:
+        return _polyline((x + w / 2, y + h / 2) for x, y, w, h in (diagram.symbol(each).box for each in ids))
+
+    for link in diagram.links:
+        link.path = link.path or through(link.source, link.target)
+    diagram.wire_paths = [
+        paths or [through(*wire)] for wire, paths in zip(diagram.wires, diagram.wire_paths, strict=True)
+    ]

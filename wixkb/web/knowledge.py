@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from wixkb.analogy.prolog.rules import MAX_SECONDS
+from wixkb.diagrams.facts import DIAGRAMS
 from wixkb.exchange.files.importing import read_import
 from wixkb.knowledge_base import KnowledgeBase
 from wixkb.reasoning.session import DEFAULT_SECONDS
@@ -20,7 +21,9 @@ _STARTS_WITH_A_BRACKET = re.compile(r"(?:\s|;[^\n]*\n)*\(")
 
 
 def facts(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
-    stated, search, wanted = kb.facts(), request.text("search", "").casefold(), request.text("microtheory", "")
+    """List the user's own facts. Those of kept diagrams are left out."""
+    search, wanted = request.text("search", "").casefold(), request.text("microtheory", "")
+    stated = [pair for pair in kb.facts() if not pair[0].startswith(DIAGRAMS.removeprefix("<urn:"))]
     found = [pair for pair in stated if wanted in ("", pair[0]) and search in pair[1].casefold()]
     return {
         "microtheories": Counter(microtheory for microtheory, _ in stated),

@@ -22,7 +22,7 @@ _LONGEST_REQUEST_HEAD = 1_000_000  # SPARQL clients put whole queries in the URL
 
 
 def serve(
-    path: Path, host: str, port: int, token: str | None, origins: Iterable[str], announce: Callable[[str], None]
+    path: Path, host: str, port: int, token: str | None, announce: Callable[[str], None], origins: Iterable[str] = ()
 ) -> None:
     """Serve a knowledge base. `announce` is given the address to open, once answers will be quick."""
     check_exposure(host, token)

@@ -1,6 +1,7 @@
 """Two diagrams side by side, with their differences in red and bold."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from pathlib import PurePath
 
 import numpy as np
@@ -38,10 +39,10 @@ def _shapes(
         )
         is_wrong = frozenset((link.source, link.target)) in wrong_links
         yield Shape([line], "", WRONG if is_wrong else PALE, link.dashed, is_arrow=True, width=3 if is_wrong else 1.5)
-    for wire in filter(None, diagram.wires):
+    for wire, paths in ((wire, paths) for wire, paths in zip_longest(diagram.wires, diagram.wire_paths) if wire):
         hub = np.mean([_middle(symbols[each]) for each in wire], axis=0)
         is_wrong = any({each for each in wire if (each,) not in absent} <= ids for ids in wrong_wires)
-        lines = [np.array([_rim(symbols[each], hub), hub]) for each in wire]
+        lines = [*map(np.array, paths or ([_rim(symbols[each], hub), hub] for each in wire))]
         yield Shape(lines, "", WRONG if is_wrong else PALE, width=3 if is_wrong else 1.5)
     for symbol in diagram.symbols:
         is_wrong, outline = symbol.id in wrong_symbols, symbol.box[:2] + _CORNERS * symbol.box[2:]

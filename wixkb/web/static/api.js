@@ -97,7 +97,9 @@ export function coalesced(work) {
     try {
       while (isWanted) {
         isWanted = false;
-        await work();
+        await work().catch((error) => {
+          if (!isWanted) throw error;  // Otherwise it was about something that has changed since.
+        });
       }
     } finally {
       isRunning = false;

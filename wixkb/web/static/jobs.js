@@ -31,7 +31,7 @@ export async function withProgress(title, work, turn = null) {
 }
 
 /** Do `work` after every change that was asked for before it. Then the page is brought up to date. */
-export function inTurn(title, work) {
+export async function inTurn(title, work) {
   const done = withProgress(title, work, lastChange);
   lastChange = Promise.allSettled([done]).then(() => dispatchEvent(new Event("knowledgechange")));
   return done;

@@ -19,10 +19,10 @@ export function holdings(examples, generalizations, outliers) {
 export async function showLabel(label) {
   current = label;
   const standing = el("section", { id: "standing", class: "card", hidden: "" });
-  const content = await post("pool", { label }).then((pool) => labelPage(label, pool, standing), problem);
+  const content = await post("pool", { label }).then((pool) => labelPage(label, pool, standing)).catch(problem);
   if (label !== current) return;
   fill(byId("one-label"), el("p", {}, el("a", { href: "#browse" }, "← All labels")), content);
-  showStanding(label, standing);
+  showStanding(label, standing).catch((error) => fill(standing, problem(error)).removeAttribute("hidden"));
 }
 
 async function labelPage(label, { generalizations, outliers, text }, standing) {

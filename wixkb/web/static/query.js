@@ -59,6 +59,7 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   return run();
 });
+form.addEventListener("input", () => byId("recipes").querySelector("[aria-current]")?.removeAttribute("aria-current"));
 language.addEventListener("change", () => {
   [latest, result.hidden] = [null, true];
   showLanguage();

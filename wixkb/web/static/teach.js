@@ -27,8 +27,8 @@ const read = coalesced(async () => {
   try {
     const found = await withProgress(`Reading ${counted(files.length, "file")}`, (job) => post("preview", { ...asked, job }));
     if (asked.files !== files) return;
-    const earlier = new Map(batch?.items.map((item) => [item.source, item]));
-    for (const item of found.items) {
+    const earlier = new Map(batch && [...batch.items, ...batch.pages].map((item) => [item.source, item]));
+    for (const item of [...found.items, ...found.pages]) {
       const { label = item.label, group = item.group, leftOut = false } = earlier.get(item.source) ?? {};
       Object.assign(item, { label, group, leftOut });
     }
@@ -45,18 +45,26 @@ const isTaught = (item) => !item.problem && !item.leftOut;
 async function render() {
   byId("batch").hidden = batch === null;
   if (!batch) return fill(preview);
-  const bad = batch.items.filter((item) => item.problem), sheet = batch.items.find((item) => item.is_sheet);
+  const pages = batch.pages.filter((page) => !page.problem);
+  const bad = [...batch.items, ...batch.pages].filter((item) => item.problem), sheet = batch.items.find((item) => item.is_sheet);
   const groups = [...Map.groupBy(batch.items.filter((item) => !item.problem), (item) => item.group)];
   fill(preview,
     sheet && !batch.split && el("p", { class: "card notice" },
       `${sheet.source} seems to hold many drawings. To learn each, tick “Each file is a sheet of many drawings”.`),
     bad.length > 0 && el("section", { class: "card" }, el("h2", {}, `${counted(bad.length, "file")} will be left out`),
       await paged(bad, 5, "stack", (some) => some.map((item) => problem({ message: item.problem })))),
-    batch.pages.length > 0 && el("section", { class: "card" }, el("h2", {}, counted(batch.pages.length, "boxed page")),
-      await paged(batch.pages, 12, "stack", (some) => some.map(({ source, labels }) =>
-        el("p", {}, source, muted(listed(Object.entries(labels).map(([label, count]) => `${count} ${label}`), 30)))))),
+    pages.length > 0 && el("section", { class: "card" }, muted("Press a page to leave it out."),
+      await paged(pages, 20, "tiles boxed", (some) => some.map(pageTile))),
     await Promise.all(groups.map(groupCard)));
   showCount();
+}
+
+function pageTile(page) {
+  const tile = button([thumbnail(page, ""), page.source, muted(listed(Object.entries(page.labels).map(([label, count]) => `${count} ${label}`)))], () => {
+    page.leftOut = tile.classList.toggle("left-out");
+    showCount();
+  }, { class: page.leftOut ? "left-out" : "" });
+  return tile;
 }
 
 async function groupCard([name, items]) {
@@ -95,7 +103,7 @@ async function correct(item) {
 function showCount() {
   const taught = batch.items.filter(isTaught), labels = new Set(taught.map((item) => item.label.trim()).filter(Boolean));
   const counts = [taught.length > 0 && `${counted(taught.length, "example")} of ${counted(labels.size, "label")}`,
-    batch.pages.length > 0 && counted(batch.pages.length, "boxed page")].filter(Boolean);
+    batch.pages.some(isTaught) && counted(batch.pages.filter(isTaught).length, "boxed page")].filter(Boolean);
   fill(byId("batch-count"), counts.join(", and ") || "Nothing to learn");
 }
 
@@ -106,8 +114,9 @@ function clear() {
 
 onSubmit(byId("batch"), async () => {
   const given = batch, labels = given.items.map((item) => isTaught(item) ? item.label.trim() : null);
+  const leftOut = given.pages.filter((page) => !isTaught(page)).map(({ source }) => source);
   const { added, repeats, pages } = await inTurn(`Learning from ${counted(given.files.length, "file")}`, (job) =>
-    post("learn-files", { files: given.files, split: given.split, labels, job }));
+    post("learn-files", { files: given.files, split: given.split, labels, left_out: leftOut, job }));
   if (batch === given) await clear();
   const more = `${pages ? `, with ${counted(pages, "boxed page")}` : ""}.${repeats ? ` It already knew ${repeats}.` : ""}`;
   toast(`Learned ${counted(added.length, "example")}${more}`, { actions: { Browse: () => location.assign("#browse") } });

@@ -9,7 +9,7 @@ import { answersTo } from "../prolog.js";
 const QUESTIONS = {
   "Which are in series?": ["(inSeries ?a ?b)", `(<== (inSeries ?a ?b)
   (onWire ?a ?w) (onWire ?b ?w) (different ?a ?b)
-  (not (and (onWire ?c ?w) (different ?a ?b ?c))))`],
+  (not (and (onWire ?c ?w) (different ?c ?a) (different ?c ?b))))`],
   "Which are in parallel?": ["(inParallel ?a ?b)", `(<== (inParallel ?a ?b)
   (onWire ?a ?v) (onWire ?b ?v) (onWire ?a ?w) (onWire ?b ?w)
   (different ?a ?b) (different ?v ?w))`],
@@ -45,8 +45,8 @@ function comparisonView({ differences, svg }) {
   return [
     el("h3", {}, differences.length ? counted(differences.length, "difference") : "No difference"),
     el("ol", { class: "differences" }, differences.map(({ text, attempt }) => el("li", {}, button(text, () => sheet.light(attempt), { class: "item" })))),
-    differences.length > 0 && muted("Press one to light it up on the page."),
-    button("See them side by side", () => confirmed(`${model.input}, and ${sheet.name}`, null, el("div", { class: "wide" }, picture()))),
+    differences.length > 0 && muted("Press one to light up its symbols on this page."),
+    button("See them side by side", () => confirmed(`${model.input}, and ${sheet.name}`, null, el("div", { class: "wide scroll" }, picture()))),
   ];
 }
 

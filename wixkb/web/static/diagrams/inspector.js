@@ -51,7 +51,8 @@ function symbolForm(sheet, id, known) {
 async function explain(sheet, { box, label }) {
   const picture = { file: await sheet.picture(), box };
   const explanation = await withProgress("Explaining", () => post("explain", picture));
-  await confirmed(`Why “${label}”?`, null, el("div", { class: "wide why" }, explanationView(explanation, { picture })));
+  await confirmed(`Why “${label}”?`, null, el("div", { class: "wide why" },
+    muted("This is about the symbol cut out alone. On the page, its size and surroundings count too."), explanationView(explanation, { picture })));
 }
 
 function linkForm(sheet, place) {

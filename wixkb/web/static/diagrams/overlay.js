@@ -23,7 +23,7 @@ export function overlay(sheet, unit) {
   const largestFirst = symbols.toSorted((one, other) => other.box[2] * other.box[3] - one.box[2] * one.box[3]);
   return [
     strokes.map((points) => svg("polyline", { class: "ink", points: [points[0], ...points].join(" ") })),
-    wires.map((wire, place) => group("wire", place, [`colour-${place % WIRE_COLOURS}`], lines(wire.paths ?? spokes(sheet, wire, place, unit)))),
+    wires.map((wire, place) => group("wire", place, [`colour-${place % WIRE_COLOURS}`], lines(wire.paths?.length ? wire.paths : spokes(sheet, wire, place, unit)))),
     links.map((link, place) => {
       const path = link.path?.length > 1 ? link.path : straight(sheet, link);
       return group("link", place, [link.dashed && "dashed"], lines([path]), arrowhead(path, unit));

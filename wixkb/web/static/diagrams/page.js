@@ -163,10 +163,9 @@ async function save() {
   const diagram = labelled(), picture = await sheet.picture();
   const format = choice("Format", Object.entries(FORMATS).filter(([name]) => picture || name !== "png"));
   if (!await confirmed(`Download ${sheet.name}`, "Download", format)) return;
-  const { links, wires } = sheet.content, paths = { link_paths: links.map(({ path }) => path), wire_paths: wires.map((wire) => wire.paths) };
   const blob = format.value === "reading.json"
     ? new Blob([JSON.stringify(diagram)], { type: "application/json" })
-    : await (await send("diagrams/save", { diagram, format: format.value, ...(format.value === "png" && { file: picture, ...paths }) })).blob();
+    : await (await send("diagrams/save", { diagram, format: format.value, ...(format.value === "png" && { file: picture }) })).blob();
   download(blob, `${sheet.name.replace(/\.\w+$/, "")}${format.value === "png" ? ".graph" : ""}.${format.value}`);
   if (format.value === "reading.json") sheet.markSafe(sheet.content);
 }

@@ -81,6 +81,8 @@ export class Sheet extends EventTarget {
       symbols: symbols.map((symbol) => ({ ...symbol, label: typeof symbol.label === "string" ? symbol.label.trim() : symbol.label })),
       links: links.map(({ path: _, ...link }) => link),
       wires: wires.map((wire) => wire.symbols),
+      link_paths: links.map(({ path }) => path),
+      wire_paths: wires.map(({ paths }) => paths),
     };
   }
 
