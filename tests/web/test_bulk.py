@@ -54,6 +54,19 @@ def test_a_folder_is_previewed_corrected_and_taught(empty, page, tmp_path):
     assert label_counts(empty) == {"boat": 2, "cup": 1, "star": 2, "sun": 1}
 
 
+def test_a_dropped_folder_keeps_its_labels(empty, page, tmp_path):
+    (tmp_path / "mine/cup").mkdir(parents=True)
+    (tmp_path / "mine/cup/1.png").write_bytes(png("cup"))
+    page.goto(str(empty.base_url))
+    expect(page.locator("#welcome")).to_be_visible()
+    mouse, data = page.context.new_cdp_session(page), {"items": [], "files": [str(tmp_path / "mine")]}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        mouse.send(
+            "Input.dispatchDragEvent", {"type": kind, "x": 99, "y": 199, "data": data | {"dragOperationsMask": 1}}
+        )
+    expect(page.get_by_label("Label of cup")).to_have_value("cup")
+
+
 def test_a_sheet_is_taught_by_rows(empty, page):
     sheet = Image.new("L", (1200, 800), 255)
     for row, name in enumerate(["star", "house"]):

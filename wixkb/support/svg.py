@@ -56,7 +56,7 @@ def _fitted(shapes: Sequence[Shape], height: int) -> Iterator[str]:
         (points.min(axis=0) + points.max(axis=0)) / 2,
         (_SIDE - 2 * _MARGIN) / (np.ptp(points, axis=0).max() or 1),
     )
-    texts, taken = [], np.full((1, 2), -_SIDE, float)
+    texts, taken = [], list[tuple[float, float, float]]()
     for shape in shapes:
         lines = [(line - middle) * scale + (_SIDE / 2, height / 2 + _TITLE) for line in shape.lines]
         yield path(
@@ -67,16 +67,14 @@ def _fitted(shapes: Sequence[Shape], height: int) -> Iterator[str]:
             yield path([_ARROWHEAD @ [(x, y), (-y, x)] + lines[0][-1]], stroke=shape.colour, stroke_width=shape.width)
         if shape.text:
             own = np.concatenate(lines)
-            place = (own.min(axis=0) + own.max(axis=0)) / 2 + (0, 4)
-            if np.ptp(own[:, 0]) < _LETTER * len(shape.text):
-                place[1] = own[:, 1].min() - 6
-            while (np.abs(taken - place) < (30, 12)).all(axis=1).any():
-                place += (0, 13)
-            taken = np.r_[taken, [place]]
+            text, (x, y) = shortened(shape.text, 26), (own.min(axis=0) + own.max(axis=0)) / 2 + (0, 4)
+            reach = _LETTER * len(text) / 2
+            y = y if np.ptp(own[:, 0]) > 2 * reach else own[:, 1].min() - 6
+            while any(abs(x - at) < reach + other and abs(y - level) < 12 for at, level, other in taken):
+                y += 13
+            taken.append((x, y, reach))
             halo = {"stroke": "#fff", "stroke_width": 3, "paint_order": "stroke"}
-            texts.append(
-                text_at(place[0], place[1], shortened(shape.text, 22), fill=shape.colour, font_size=12, **halo)
-            )
+            texts.append(text_at(x, y, text, fill=shape.colour, font_size=12, **halo))
     yield from texts
 
 

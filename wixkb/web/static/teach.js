@@ -82,8 +82,8 @@ async function groupCard([name, items]) {
     return render();
   }, { class: "quiet", "aria-label": `${isOut ? "Put back" : "Leave out"} ${name}` });
   return el("section", { class: "card" },
-    el("div", { class: "row wrap group" }, field, muted(`${name} · ${counted(items.length, "example")}`), toggle),
-    await paged(items, 26, "tiles", (some) => some.map((item) =>
+    el("div", { class: "row wrap group" }, field, muted(name === items[0].label ? "" : `${name} · `, counted(items.length, "example")), toggle),
+    await paged(items, 24, "tiles", (some) => some.map((item) =>
       button(thumbnail(item, ""), () => correct(item), { class: item.leftOut ? "left-out" : "", "aria-label": item.source }))));
 }
 

@@ -36,7 +36,7 @@ function symbolForm(sheet, id, known) {
   const isAsRead = symbol.confidence < 1 || symbol.unsure;
   return [
     isAsRead && el("div", { class: "row wrap" },
-      el("span", { class: symbol.unsure ? "doubtful" : "muted" }, `${symbol.unsure ? "Not sure" : "Confidence"}: ${percent(symbol.confidence)}`),
+      el("span", { class: symbol.unsure ? "doubtful" : "muted" }, symbol.unsure ? "Not sure of this one" : `Confidence: ${percent(symbol.confidence)}`),
       symbol.unsure && button("It is right", () => alterSymbol(sheet, id, { label: symbol.label }), { class: "quiet" }),
       (sheet.file || sheet.isBlank) && button("Why?", () => explain(sheet, symbol), { class: "quiet" })),
     el("div", { class: "fields" }, field("Label", "label", { list: "known-labels" }), field("Caption", "caption", { placeholder: "such as R1" })),
