@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from wixkb.ink.cleaning.pieces import Choice, Pieces, gaps, sizes_of
 
-_MANY, _COUNTLESS, _MOST_COMPARED = 8, 100, 500
+_MANY, _FEW, _COUNTLESS, _MOST_COMPARED = 8, 20, 100, 500
 _SMALL, _NEAR, _DUST, _LARGE = 0.12, 0.1, 0.1, 0.3
 """As shares of the largest piece's size."""
 _BAND, _CUT, _FRINGE, _CROP_MARGIN = 0.15, 0.01, 0.04, 0.35
@@ -31,9 +31,8 @@ def without_speckle(pieces: Pieces) -> Choice:
         return np.flatnonzero((areas > 2) | ~is_stray)
     area, size = (np.quantile(each[is_stray], 0.95) for each in (areas, sizes))
     most = area * (1.5 + (is_stray.sum() > _COUNTLESS))  # Specks that touch make a few larger ones.
-    if is_stray.sum() < _COUNTLESS / 5 + 2 * len(
-        large
-    ):  # So few may well be drawn, unless they are too fine for the pen.
+    # So few may well be drawn, unless they are too fine for the pen.
+    if is_stray.sum() < _FEW + min(2 * len(large), _FEW):
         most = min(most, _FINE_DOT * pieces.pen_width(large) ** 2)
     return np.flatnonzero((areas > most) | (sizes > 2 * size + 2))
 

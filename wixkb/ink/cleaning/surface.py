@@ -18,12 +18,13 @@ _LEAST_SHARE, _MOST_SHARE, _LARGE_SHARE = 0.06, 0.95, 0.35
 _STEPS = (0.25, 0.12, 0.05)
 """The changes of colour, as shares of the brightness, that are tried for the surface's edge."""
 _SHADOWS, _SAME_HUE = (0.3, 0.45, 0.6), 1.15
+_BOXY, _WHOLE = 0.9, 0.5
 """The shares of the light that a shadow may leave, and how much more it may dim one channel than another."""
 _NOISE = 12
 """Added before one brightness is divided by another, so that noise in the dark does not count as a change."""
 _CORNER, _CONVEX, _MOST_OF_THE_EDGE = 0.012, 0.95, 0.7
 _ACROSS_THE_EDGE, _OUTLINE = 21, 0.6
-_FEWEST_CONTROLS, _STRAY_MARKS, _TRAY = 8, 0.05, 1.5
+_FEWEST_CONTROLS, _STRAY_MARKS, _TRAY = 8, 0.05, 1.3
 _INSET, _UPRIGHT, _CLEAR, _BROADEST_STROKE = 0.012, 0.985, 3, 0.1
 
 
@@ -58,11 +59,18 @@ def surface_in(pixels: Pixels) -> NDArray[np.float32] | None:
         for outline in cv2.findContours(morphed(area, cv2.MORPH_OPEN, 3), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
         if _LEAST_SHARE < -cv2.contourArea(outline, oriented=True) / steps.size < _MOST_SHARE  # A hole's is positive.
     ]
-    for outline in sorted(outlines, key=cv2.contourArea, reverse=True):
+
+    def rank(outline: NDArray) -> tuple[bool, float]:
+        """A large one that is all in view comes first. Light that fades toward the corners makes larger ones."""
+        area = cv2.contourArea(outline)
+        return bool(area > _WHOLE * steps.size and ((outline > 0) & (outline < size - 1)).all()), area
+
+    for outline in sorted(outlines, key=rank, reverse=True):
         hull = cv2.convexHull(outline)
         corners = cv2.approxPolyDP(hull, _CORNER * cv2.arcLength(hull, True), True)[:, 0]
         in_view = np.count_nonzero(((corners > 1) & (corners < size - 2)).all(axis=1))
-        if not (len(corners) >= 4 >= in_view and cv2.contourArea(outline) > _CONVEX * cv2.contourArea(hull)):
+        is_boxy = in_view <= 4 or cv2.contourArea(hull) > _BOXY * np.prod(cv2.minAreaRect(hull)[1])
+        if not (len(corners) >= 4 and is_boxy and cv2.contourArea(outline) > _CONVEX * cv2.contourArea(hull)):
             continue
         inside = cv2.fillConvexPoly(np.zeros_like(steps), hull, 255)
         is_central = inside.mean() > 255 * _LARGE_SHARE and inside[size[1] // 2, size[0] // 2]

@@ -31,7 +31,10 @@ def rows_of(lattice: Lattice, sheet: Sheet) -> list[list[Marks]]:
         cv2.fillConvexPoly(numbers, np.rint(cell).astype(np.int32), number)
     across, down = ([line._replace(darkness=255) for line in family] for family in lattice.rules)
     is_inside = (numbers > 0) * np.uint8(255)
-    if (marks := sheet.at_full_contrast(sheet.dark & uncovered(sheet.weight, (across, down)) & is_inside)) is None:
+    # Pale rules can be taken out from under a stroke, which then still shows whether it crosses them.
+    is_ruling = all(len(ruling) >= len(rules) for ruling, rules in zip(sheet.ruling, lattice.rules, strict=True))
+    unruled = sheet.unruled if is_ruling else sheet.dark & uncovered(sheet.weight, (across, down))
+    if (marks := sheet.at_full_contrast(unruled & is_inside)) is None:
         return []
     reach = round(2 * _BY_THE_RULE * np.sqrt(cv2.countNonZero(is_inside) / len(cells))) + 1
     by_rules = cv2.polylines(np.zeros_like(marks), list(np.rint(cells).astype(np.int32)), True, 1, reach)

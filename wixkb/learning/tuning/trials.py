@@ -6,6 +6,7 @@ Trials run under the default rules, whatever the knowledge base's own, since onl
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,8 +52,16 @@ _ONE_SHAPE, _SLACK = 0.9, 0.05
 _PLAINLY_VARIED = 0.12
 """How much more like another of its label a variation must make an example, to count as a witness for it."""
 _FEWEST_WITNESSES, _SHARE_OF_WITNESSES = 2, 0.1
+_FEWEST_PAIRS, _SHARE_OF_PAIRS = 6, 0.07
 _WORTH_MIRRORING, _SHARE_WORTH_TURNING = 0.005, 1 / 3
 """Without witnesses: the least fall in Brier's score, and the least share of it."""
+
+
+class _Peers(NamedTuple):
+    """The similarities among each label's first examples: of every pair, and of each example to its nearest."""
+
+    pairs: Floats
+    nearest: Floats
 
 
 class Trials:
@@ -63,7 +72,7 @@ class Trials:
         self._cases = cache(self._encode)
         self._errors = cache(self._brier_scores)
         self._likeness = cache(self._mutual_likeness)
-        self._peers = cache(self._nearest_peers)
+        self._peers = cache(self._compare_peers)
         self.closest_call = float("inf")
         """The fewest standard errors by which any verdict so far could have gone the other way."""
 
@@ -146,8 +155,14 @@ class Trials:
         """
         if challenger.recipe == usual.recipe:
             return usual
-        witnesses = np.count_nonzero(self._peers(challenger) > self._peers(usual) + _PLAINLY_VARIED)
-        if witnesses >= max(_FEWEST_WITNESSES, _SHARE_OF_WITNESSES * len(self._peers(usual))):
+        before, after = self._peers(usual), self._peers(challenger)
+        are_varied = after.pairs > before.pairs + _PLAINLY_VARIED
+        if challenger.turn > usual.turn and are_varied.sum() >= max(_FEWEST_PAIRS, _SHARE_OF_PAIRS * len(are_varied)):
+            # Symbols lie both ways. Each example has a peer that lies as it does, so the errors show little.
+            challenger = challenger.with_choices(mirror=True)
+            return challenger if self._exceeds(self._errors(usual) - self._errors(challenger), 0, -1.5) else usual
+        witnesses = np.count_nonzero(after.nearest > before.nearest + _PLAINLY_VARIED)
+        if witnesses >= max(_FEWEST_WITNESSES, _SHARE_OF_WITNESSES * len(before.nearest)):
             worth = 0.0
         elif len(self._tested) < max(FEWEST_FOR_A_HABIT * len(by_label(self._tested)), _FEWEST_TO_SCORE):
             return usual
@@ -164,16 +179,16 @@ class Trials:
         self.closest_call = min(self.closest_call, abs(surplus))
         return surplus > 0
 
-    def _nearest_peers(self, settings: Settings) -> Floats:
-        """Return, for each label's first examples, the best similarity to another of them."""
+    def _compare_peers(self, settings: Settings) -> _Peers:
         cases = self._cases(settings.recipe.matched)
 
-        def nearest(group: list[Example]) -> Floats:
+        def among(group: list[Example]) -> Floats:
             own = [cases[example] for example in group[:GROUP]]
             varied = varied_similarities(own, own, settings.variations, _DECISION, settings.rules).max(axis=0)
-            return np.asarray((varied * ~np.eye(len(own), dtype=np.bool_)).max(axis=1))
+            return np.asarray(varied[~np.eye(len(own), dtype=np.bool_)].reshape(len(own), -1))
 
-        return np.concatenate(on_all_cores(nearest, by_label(self._tested).values()))
+        found = on_all_cores(among, by_label(self._tested).values())
+        return _Peers(np.concatenate(found, axis=None), np.concatenate([each.max(axis=1) for each in found]))
 
     def _separates_twins(self, usual: Level, challenger: Level) -> bool:
         """With few examples: do two labels that are usually one drawing, as / and | are, come far apart?"""

@@ -1,6 +1,7 @@
 """The pages of a PDF file."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from PIL import Image
@@ -27,4 +28,5 @@ def pdf_pictures(file: File) -> Iterator[PendingPicture]:
 
 def _render(content: bytes, index: int) -> Page:
     (size, mode, stride), pixels = rendered(renderer.pdf_page, content, _SIDE, index)
-    return image_page(Image.frombytes("RGB", tuple(size), pixels, "raw", mode, stride))
+    page = image_page(Image.frombytes("RGB", tuple(size), pixels, "raw", mode, stride))
+    return page if max(size) >= _SIDE else replace(page, scale=_SIDE / max(size))

@@ -4,7 +4,10 @@ import faulthandler
 import json
 import sys
 from contextlib import closing
+from itertools import islice
 from typing import Any
+
+_POINTS = 72
 
 Result = tuple[Any, bytes]
 """Details that JSON can hold, and a picture."""
@@ -30,8 +33,19 @@ def pdf_page(document: bytes, side: int, index: int) -> Result:
 
     with closing(pypdfium2.PdfDocument(document)) as pdf:
         pdf.init_forms()  # Signatures and other fields are drawn too.
-        with closing(pdf[index]) as page, closing(page.render(scale=side / max(*page.get_size(), 1))) as bitmap:
+        with closing(pdf[index]) as page, closing(page.render(scale=_scale(page, side))) as bitmap:
             return ((bitmap.width, bitmap.height), bitmap.mode, bitmap.stride), bytes(bitmap.buffer)
+
+
+def _scale(page: Any, side: int) -> float:
+    """A scan is not enlarged, which would only make steps of its pixels."""
+    import pypdfium2
+
+    scale, objects = side / max(*page.get_size(), 1), list(islice(page.get_objects(), 2))
+    if len(objects) == 1 and isinstance(objects[0], pypdfium2.PdfImage):
+        scan = objects[0].get_metadata()
+        return min(scale, max(scan.horizontal_dpi, scan.vertical_dpi, _POINTS) / _POINTS)
+    return float(scale)
 
 
 def _serve() -> None:
