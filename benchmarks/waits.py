@@ -17,7 +17,10 @@ import wixkb
 from benchmarks.speed import digits as digit_set
 from benchmarks.speed import seconds
 
-QUERY = "SELECT ?label (COUNT(*) AS ?n) { ?drawing a wix:Drawing ; wix:label ?label } GROUP BY ?label"
+QUERIES = {
+    "labels": "SELECT ?label (COUNT(*) AS ?n) { ?drawing a wix:Drawing ; wix:label ?label } GROUP BY ?label",
+    "parts": "SELECT (COUNT(*) AS ?n) { ?hole a wix:Hole }",
+}
 
 
 def run(*words, **variables):
@@ -40,10 +43,12 @@ def digits(folder, unit):
     report(
         "`classify` one picture", median(command("classify", path, folder / "digit.png") for _ in range(5)), unit, 2.5
     )
-    report("The first `query`", command("query", path, QUERY), unit, 20)
-    report("The next", command("query", path, QUERY), unit)
+    for about, query in QUERIES.items():
+        report(f"The first `query` about {about}", command("query", path, query), unit, 20)
+    report("The next", command("query", path, query), unit)
     command("forget", path, "--example", oldest)
-    report("A `query` after forgetting the oldest example", command("query", path, QUERY), unit, 8)
+    for about, query in QUERIES.items():
+        report(f"A `query` about {about}, after forgetting the oldest example", command("query", path, query), unit, 8)
     report("`export`, as TriG", command("export", path, folder / "all.trig"), unit, 25)
     report("`import` of that", command("import", folder / "copy.wixkb", folder / "all.trig"), unit, 25)
 
@@ -70,6 +75,7 @@ def compiling(folder, unit):
 
 def main():
     parts = {part.__name__: part for part in (digits, facts, compiling)}
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     unit = median(run(sys.executable, "-c", "import numba, cv2, rdflib") for _ in range(7))
     print(f"A unit is {unit:.2f} s.\n\n| work | time | target | units |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:

@@ -13,7 +13,7 @@ from sklearn.utils.multiclass import unique_labels
 from sklearn.utils.validation import check_is_fitted
 
 from wixkb.analogy.prolog.rules import RulesSource
-from wixkb.inputs import Given
+from wixkb.inputs import Given, as_array
 from wixkb.knowledge_base import KnowledgeBase
 from wixkb.support.errors import WixkbError
 
@@ -23,7 +23,8 @@ class AnalogicalClassifier(ClassifierMixin, BaseEstimator):
 
     `X` holds pictures of any sizes, as `KnowledgeBase.learn` takes them, or is a table with a flattened square picture
     in each row. A parameter that is `None` is chosen from the examples. Once fitted, `knowledge_base_` is the
-    knowledge base in memory, which can explain an answer or be exported; `classes_` holds the labels.
+    knowledge base in memory, which can explain an answer or be exported; `classes_` holds the labels. After a table,
+    `n_features_in_` is its width, though pictures of other sizes can still be classified.
     """
 
     def __init__(
@@ -85,7 +86,13 @@ class AnalogicalClassifier(ClassifierMixin, BaseEstimator):
         labels = column_or_1d(list(y) if isinstance(y, Iterator) else y, warn=True)
         classes = unique_labels(labels, *known)
         with _as_value_errors():
-            knowledge_base.learn(_pictures(X), [_text(label) for label in labels], **self.get_params())
+            if not (pictures := _pictures(X)):
+                raise WixkbError("There are no examples. Give at least one.")
+            knowledge_base.learn(pictures, [_text(label) for label in labels], **self.get_params())
+        self.__dict__.pop("n_features_in_", None)
+        match getattr(X, "shape", ()):
+            case (_, width):
+                self.n_features_in_: int = width
         self.knowledge_base_, self.classes_ = knowledge_base, classes
         return self
 
@@ -111,7 +118,7 @@ def _pictures(X: Any) -> list[Given]:
     """Each row of `X` is one picture, whatever the shape of the whole."""
     if isinstance(X, str | bytes) or not isinstance(X, Iterable):
         return [X]
-    rows = X.to_numpy() if hasattr(X, "to_numpy") else X
+    rows = X.toarray() if hasattr(X, "toarray") else as_array(X)
     return [
         row[0] if isinstance(row, list | np.ndarray) and len(row) == 1 and isinstance(row[0], str) else row
         for row in rows

@@ -149,9 +149,21 @@ def _things(given: Any) -> list[Any]:
     return [things] if things and as_strokes(things) else things
 
 
+def as_array(values: Any) -> Any:
+    """Return a data frame or a series as an array: of numbers if it holds them, even in types that allow gaps."""
+    if not hasattr(values, "to_numpy"):
+        return values
+    kinds = {getattr(each, "kind", "O") for each in (values.dtypes if hasattr(values, "columns") else ())}
+    array = values.to_numpy()
+    if array.dtype != object or not kinds or kinds - set("biuf"):
+        return array
+    has_fractions = "f" in kinds or values.isna().any(axis=None)
+    return values.to_numpy(float, na_value=np.nan) if has_fractions else array.astype(int)
+
+
 def _column(values: Any) -> Any:
     """Return a data frame as an array, and a table of one column as that column."""
-    values = values.to_numpy() if hasattr(values, "columns") else values
+    values = as_array(values) if hasattr(values, "columns") else values
     return values[:, 0] if isinstance(values, np.ndarray) and values.shape[1:] == (1,) else values
 
 

@@ -1,5 +1,6 @@
 import joblib
 import numpy as np
+import pandas
 import pytest
 from PIL import Image
 from sklearn.base import clone
@@ -9,6 +10,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
+from tests.digits import digits
 from tests.drawings import PLAIN, draw, examples
 from wixkb import AnalogicalClassifier
 
@@ -57,3 +59,15 @@ def test_generators_and_a_single_picture_are_taken(tmp_path):
 def test_a_row_that_is_no_square_is_refused():
     with pytest.raises(ValueError, match="30 numbers"):
         AnalogicalClassifier().fit(np.eye(30)[:2], [0, 1])
+
+
+def test_what_a_parameter_search_and_pandas_give_is_taken():
+    pictures, labels = digits(0, 3)
+    table = pandas.DataFrame(np.reshape(pictures, (len(labels), -1))).convert_dtypes()
+    model = AnalogicalClassifier(mirror=np.False_, threshold=np.float32(0.75)).fit(table, labels)
+    assert (model.score(table, labels), model.n_features_in_) == (1, 784)
+    for bad in (AnalogicalClassifier(mirror="no"), AnalogicalClassifier(threshold="high")):
+        with pytest.raises(ValueError, match="must be"):
+            bad.fit(table, labels)
+    with pytest.raises(ValueError, match="NaN"):
+        model.predict(table.mask(table == 0))

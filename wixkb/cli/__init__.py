@@ -1,5 +1,7 @@
 """The command line. Commands import what they need when they run, so that help is instant."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -24,6 +26,9 @@ from wixkb.cli import (
 from wixkb.cli.console import printable, say
 from wixkb.support.errors import WixkbError
 from wixkb.support.version import __version__
+
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+"""Python's own 700 would have it look for cycles hundreds of times while the libraries load."""
 
 app = typer.Typer(
     add_completion=False,
@@ -84,6 +89,8 @@ class _Printable(logging.Formatter):
 
 def main() -> None:
     """Run a command, and turn a problem that the user can fix into one line and exit status 1."""
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # Python would otherwise search every module for garbage as it leaves.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     handler = logging.StreamHandler()

@@ -14,7 +14,7 @@ from wixkb.cases.syntax.krf import parse_sentence
 from wixkb.exchange.asking import Questions
 from wixkb.exchange.files import exporting
 from wixkb.exchange.kept_diagrams import kept_diagrams
-from wixkb.exchange.sparql.cache import forgetting, stored_sources
+from wixkb.exchange.sparql.cache import forgetting
 from wixkb.exchange.sparql.index import Contents, QueryIndex, Scope
 from wixkb.exchange.sparql.queries import Queries
 from wixkb.exchange.stated_cases import StatedCases
@@ -22,6 +22,7 @@ from wixkb.exchange.view import dataset
 from wixkb.exchange.view.example_graphs import ExampleGraphs
 from wixkb.exchange.view.graphs import Graph
 from wixkb.exchange.view.names import EXPORT, POOL
+from wixkb.exchange.view.outline import Outline
 from wixkb.exchange.view.records import export_triples
 from wixkb.learning.example import Kind
 from wixkb.learning.memory import Memory
@@ -30,7 +31,7 @@ from wixkb.store import facts
 from wixkb.store.checksums import report_damage
 from wixkb.store.database import Database
 from wixkb.store.documents import read_documents
-from wixkb.store.examples import StoredShelf, delete_example, listing, read_examples
+from wixkb.store.examples import StoredShelf, delete_example, label_counts, listing, read_examples
 from wixkb.store.pages import read_pages
 from wixkb.support.cluster import Workers
 from wixkb.support.errors import WixkbError, did_you_mean
@@ -38,13 +39,16 @@ from wixkb.support.progress import Progress
 
 Memories = dict[Kind, Memory]
 
+_MANY_EXAMPLES = 100
+"""From here, indexing their parts takes longer than seeing whether a query needs them."""
+
 
 class Exchange:
     """The RDF view of a database, whose pools `memories()` returns."""
 
     def __init__(self, database: Database, memories: Callable[[], Memories]) -> None:
         self._database, self._memories = database, memories
-        self.queries = Queries(QueryIndex(database, self._indexed), self._prefixes)
+        self.queries = Queries(QueryIndex(database, self._indexed), self._prefixes, self._has_many_examples)
         self.questions = Questions(database, self._taught)
 
     def stop(self) -> None:
@@ -95,6 +99,10 @@ class Exchange:
         with self._database.reading() as connection:
             return read_documents(connection, "prefix")
 
+    def _has_many_examples(self) -> bool:
+        with self._database.reading() as connection:
+            return sum(label_counts(connection).values()) >= _MANY_EXAMPLES
+
     def _taught(self, with_parts: bool) -> Iterator[tuple[Graph, list[Triple]]]:
         with self._frozen() as (copy, memories), copy.reading() as connection:
             views = (ExampleGraphs(connection, each, bulky=False) for each in memories.values())
@@ -115,12 +123,16 @@ class Exchange:
     def _indexed(self, scope: Scope) -> Iterator[Contents]:
         with self._frozen() as (copy, memories), copy.reading() as connection:
 
-            def graphs() -> list[Graph]:
-                views = (ExampleGraphs(connection, each, bulky=scope.fragments) for each in memories.values())
+            def graphs(earlier: Outline | None) -> tuple[list[Graph], Outline]:
+                views = (
+                    ExampleGraphs(connection, each, bulky=scope.detail == "fragments") for each in memories.values()
+                )
                 taught = [graph for each in views for graph in each.graphs()]
-                return dataset.queried_graphs(connection, taught, infer=scope.infer)
+                return dataset.queried_graphs(
+                    connection, taught, earlier, infer=scope.infer, with_parts=scope.detail != "labels"
+                )
 
-            yield Contents(copy.revision, stored_sources(connection), graphs)
+            yield Contents(copy.revision, connection, graphs)
 
 
 def _own_graphs(connection: Connection, memories: Memories) -> list[Graph]:

@@ -52,7 +52,7 @@ def whole_drawing(page: Page, source: str, label: str | None) -> Drawing:
 def separate_drawings(page: Page, source: str, label: str | None) -> list[Drawing]:
     """Return each drawing on the page, in reading order."""
     sheet = Sheet.of(page.pixels)
-    if (cells := _table_rows(sheet)) and not is_photograph(sheet, _piece_count(cells)):
+    if (cells := _table_rows(sheet)) and not is_photograph(sheet, _piece_count(sheet)):
         _log.warning("%s: read the %d filled cells of its table, and nothing outside it.", source, sum(map(len, cells)))
         rows = [[_cut_out(page, view, *_whole(marks)) for marks, view in row] for row in cells]
     elif marked := _marked(sheet, source, is_one=False):
@@ -81,8 +81,8 @@ def _table_rows(sheet: Sheet) -> list[list[Marks]]:
     return [row for lattice in sorted(found, key=lambda each: each.corners[0, 0, 1]) for row in rows_of(lattice, sheet)]
 
 
-def _piece_count(cells: list[list[Marks]]) -> int:
-    return sum(len(Pieces.of(cell.pixels).areas) for row in cells for cell in row)
+def _piece_count(sheet: Sheet) -> int:
+    return 0 if (marks := sheet.marks()) is None else len(without_speckle(Pieces.of(marks.pixels)))
 
 
 def _whole(marks: Ink) -> tuple[Pieces, Choice]:

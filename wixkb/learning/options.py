@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
+import numpy as np
+
 from wixkb.analogy.prolog.rules import MAX_SECONDS, SHIPPED_RULES, StoredRules, load_rules
 from wixkb.ink.measures import MEASURES, Measure
 from wixkb.sketch.fragments.families import DETAILS, Detail
@@ -32,6 +34,12 @@ class Options:
     """May be given as anything that `load_rules` takes."""
 
     def __post_init__(self) -> None:
+        for name, value in self.given().items():
+            if isinstance(value, np.generic):  # As a parameter search gives them.
+                object.__setattr__(self, name, value.item())
+        for name, value in self.given("mirror", "turn", "closed_only", "keep_texture").items():
+            if value not in (True, False):
+                raise WixkbError(f"{name} must be True, False or None, not {value!r}.")
         _check("preset", self.preset, PRESETS)
         _check("pose", self.pose, POSES)
         _check("detail", self.detail, DETAILS)
@@ -43,8 +51,8 @@ class Options:
             for name in (given := [self.measures] if isinstance(self.measures, str) else [*self.measures]):
                 _check("measure", name, MEASURES)
             object.__setattr__(self, "measures", tuple(name for name in MEASURES if name in given))
-        if self.threshold is not None and not 0 <= self.threshold <= 1:
-            raise WixkbError(f"The assimilation threshold must be from 0 to 1, not {self.threshold}.")
+        if self.threshold is not None and not (isinstance(self.threshold, int | float) and 0 <= self.threshold <= 1):
+            raise WixkbError(f"The assimilation threshold must be from 0 to 1, not {self.threshold!r}.")
         if self.rules is not None and not isinstance(self.rules, StoredRules):
             object.__setattr__(self, "rules", load_rules(self.rules).stored())
 

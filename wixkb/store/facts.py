@@ -1,7 +1,9 @@
 """The table of the facts that users import or add, each in a microtheory."""
 
 import sqlite3
+import sys
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from wixkb.cases.rdf.nodes import Node
 from wixkb.cases.stated_facts import Fact, as_triple
@@ -34,10 +36,26 @@ def revise(connection: sqlite3.Connection, mentioning: Iterable[str], change: Ca
             connection.execute(statement, (changed, checksum(microtheory, changed), position))
 
 
-def by_microtheory(connection: sqlite3.Connection) -> dict[Node, list[Fact]]:
-    """Return every fact that is whole, in the order in which they came."""
+class Tally(NamedTuple):
+    """Stands for all the facts up to some position. If it is the same later, facts have at most been added."""
+
+    last: int
+    rows: int
+    checksums: int
+
+
+def tally(connection: sqlite3.Connection, up_to: int | None = None) -> Tally:
+    query = "SELECT max(position), count(*), sum(checksum) FROM facts WHERE position <= ?"
+    return Tally(
+        *(each or 0 for each in connection.execute(query, (sys.maxsize if up_to is None else up_to,)).fetchone())
+    )
+
+
+def by_microtheory(connection: sqlite3.Connection, after: int = 0) -> dict[Node, list[Fact]]:
+    """Return every fact that is whole, in the order in which they came; or those after some position."""
     facts: dict[Node, list[Fact]] = {}
-    rows = connection.execute("SELECT microtheory, fact, checksum FROM facts ORDER BY position")
+    query = "SELECT microtheory, fact, checksum FROM facts WHERE position > ? ORDER BY position"
+    rows = connection.execute(query, (after,))
     for microtheory, fact in whole_rows(rows, "fact"):
         facts.setdefault(microtheory, []).append(fact)
     return facts

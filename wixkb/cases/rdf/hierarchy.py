@@ -75,6 +75,11 @@ class Hierarchy:
                 (link, specific, general) for specific, generals in parents.items() for general in sorted(generals)
             )
 
+    def as_triples(self) -> list[Triple]:
+        """Return what makes the same hierarchy again."""
+        inverses = ((one, wix("inverse"), other) for one, others in self._inverses.items() for other in others)
+        return sorted([*((specific, link, general) for link, specific, general in self.links()), *inverses])
+
     def implications(self) -> Iterator[tuple[Node, Node, bool]]:
         """Yield each relation with one that directly implies it, and whether with its arguments exchanged."""
         for is_flipped, table in ((False, self._parents[GENL_PREDS]), (True, self._inverses)):

@@ -15,9 +15,10 @@ import platformdirs
 from filelock import FileLock
 
 from wixkb.exchange.sparql.graph_texts import erase_texts
+from wixkb.exchange.view.outline import Outline
 from wixkb.store.database import Database
 
-SOURCES = "sources.json"
+SOURCES, OUTLINE = "sources.json", "outline.json"
 _OWNER = "knowledge-base"
 _folders: "weakref.WeakKeyDictionary[Database, Path]" = weakref.WeakKeyDictionary()
 
@@ -59,15 +60,13 @@ def forgetting(database: Database) -> Iterator[Connection]:
         left = stored_sources(connection)
         erase_texts(folder, keeping=left)
         for snapshot in [entry for entry in folder.iterdir() if entry.is_dir()]:
-            if not _saw_only(snapshot, left):
+            if not (_saw_only(snapshot, left) and standing_outline(snapshot, connection)):
                 shutil.rmtree(snapshot)
 
 
 def stored_sources(connection: Connection) -> set[str]:
-    """Return a name for each example, sighting and fact: all that the index is made from."""
-    ids = connection.execute("SELECT id FROM examples UNION ALL SELECT id FROM sightings")
-    facts = connection.execute("SELECT microtheory || ' ' || fact FROM facts")
-    return {name for (name,) in ids} | {sha256(fact.encode()).hexdigest()[:24] for (fact,) in facts}
+    """Return the id of each example and sighting. With the facts, they are all that the index is made from."""
+    return {name for (name,) in connection.execute("SELECT id FROM examples UNION ALL SELECT id FROM sightings")}
 
 
 def seen_sources(snapshot: Path) -> set[str]:
@@ -75,10 +74,19 @@ def seen_sources(snapshot: Path) -> set[str]:
     return set(json.loads((snapshot / SOURCES).read_text()))
 
 
+def standing_outline(snapshot: Path, connection: Connection) -> Outline | None:
+    """Return the outline of a snapshot's facts, unless one of them has since been retracted or altered."""
+    try:
+        outline = Outline.from_json((snapshot / OUTLINE).read_text())
+    except (OSError, ValueError, TypeError):  # It was never finished.
+        return None
+    return outline if outline.still_holds(connection) else None
+
+
 def _saw_only(snapshot: Path, sources: set[str]) -> bool:
     try:
         return seen_sources(snapshot) <= sources
-    except (OSError, ValueError):  # It was never finished.
+    except (OSError, ValueError):
         return False
 
 

@@ -16,12 +16,23 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
+from sqlite3 import Connection
 from typing import NamedTuple
 
 from wixkb.cases.rdf.nodes import Node
-from wixkb.exchange.sparql.cache import SOURCES, index_folder, index_locked, seen_sources
+from wixkb.exchange.sparql.cache import (
+    OUTLINE,
+    SOURCES,
+    index_folder,
+    index_locked,
+    seen_sources,
+    standing_outline,
+    stored_sources,
+)
+from wixkb.exchange.sparql.detail import Detail
 from wixkb.exchange.sparql.graph_texts import graph_texts
 from wixkb.exchange.view.graphs import Graph
+from wixkb.exchange.view.outline import Outline
 from wixkb.store.database import Database
 from wixkb.support.digests import code_digest, digest, files_digest
 from wixkb.support.errors import WixkbError
@@ -34,18 +45,19 @@ _MOST_GRAPHS_TO_PATCH = 200  # Removing quads is slow: beyond this, and a quarte
 
 
 class Scope(NamedTuple):
-    """What a query sees besides the stated facts about parts and strokes. Each scope has snapshots of its own."""
+    """What a query sees. Each scope has snapshots of its own."""
 
     infer: bool
-    fragments: bool
+    detail: Detail
 
 
 class Contents(NamedTuple):
     """What a snapshot should hold, as of one revision."""
 
     revision: str
-    sources: set[str]
-    graphs: Callable[[], list[Graph]]
+    connection: Connection
+    graphs: Callable[[Outline | None], tuple[list[Graph], Outline]]
+    """Given the outline of an earlier snapshot's facts, if there is one."""
 
 
 class QueryIndex:
@@ -69,6 +81,10 @@ class QueryIndex:
                 started, folder = self._latest[scope] = time.monotonic_ns(), self._up_to_date(scope, progress)
             return folder
 
+    def has(self, scope: Scope) -> bool:
+        """Say whether a scope's snapshot is up to date."""
+        return self._snapshot_folder(scope, self._database.revision).is_dir()
+
     def discard(self, snapshot: Path) -> None:
         """Remove a snapshot that cannot be read, and those that share its files, unless it has only been replaced."""
         with index_locked(self._database):
@@ -79,9 +95,9 @@ class QueryIndex:
         if (folder := self._snapshot_folder(scope, self._database.revision)).is_dir():
             return folder
         try:
-            with index_locked(self._database), self._contents(scope) as (revision, sources, graphs):
-                if not (folder := self._snapshot_folder(scope, revision)).is_dir():
-                    _build(folder, graphs(), sources, progress)
+            with index_locked(self._database), self._contents(scope) as contents:
+                if not (folder := self._snapshot_folder(scope, contents.revision)).is_dir():
+                    _build(folder, contents, progress)
         except OSError as error:
             raise WixkbError(
                 f"The query index cannot be written in {folder.parent} ({error}). Check that the disk has room."
@@ -89,14 +105,16 @@ class QueryIndex:
         return folder
 
     def _snapshot_folder(self, scope: Scope, revision: str) -> Path:
-        variant = ("inferred" if scope.infer else "stated") + ("+fragments" if scope.fragments else "")
+        variant = f"{'inferred' if scope.infer else 'stated'}+{scope.detail}"
         return index_folder(self._database) / f"{variant}-{_software_version()}-{digest(revision)}"
 
 
-def _build(folder: Path, graphs: list[Graph], sources: set[str], progress: Progress) -> None:
+def _build(folder: Path, contents: Contents, progress: Progress) -> None:
     variant, software, _ = folder.name.split("-")
     earlier = _of_same_scope(folder)
     usable = [snapshot for snapshot in earlier if f"-{software}-" in snapshot.name]
+    outline = standing_outline(usable[-1], contents.connection) if usable else None
+    usable, (graphs, outline) = usable if outline else [], contents.graphs(outline)
     draft = folder.with_name(f"draft-{secrets.token_hex(4)}")  # A killed process's writer may still be at work.
     versions = {graph.name: graph.version for graph in graphs}
     try:
@@ -104,7 +122,8 @@ def _build(folder: Path, graphs: list[Graph], sources: set[str], progress: Progr
         with graph_texts(folder.parent, variant, software) as text_of:
             _update(draft, held, graphs, text_of, progress)
         (draft / _VERSIONS).write_text(json.dumps(versions))
-        (draft / SOURCES).write_text(json.dumps(list(seen | sources)))
+        (draft / SOURCES).write_text(json.dumps(list(seen | stored_sources(contents.connection))))
+        (draft / OUTLINE).write_text(outline.to_json())
         draft.rename(folder)
     except OSError:
         _remove(*earlier)  # They may be damaged, or be what fills the disk.
@@ -136,7 +155,7 @@ def _start_from(snapshot: Path, draft: Path, wanted: dict[Node, str]) -> tuple[d
         outdated = sum(wanted.get(name) != version for name, version in held.items())
         if outdated <= max(_MOST_GRAPHS_TO_PATCH, len(held) / 4):
             shutil.copytree(
-                snapshot, draft, copy_function=_link_or_copy, ignore=shutil.ignore_patterns("LOG*", SOURCES)
+                snapshot, draft, copy_function=_link_or_copy, ignore=shutil.ignore_patterns("LOG*", SOURCES, OUTLINE)
             )
             return held, seen_sources(snapshot)
     except (OSError, ValueError):
@@ -152,10 +171,12 @@ def _update(
     folder: Path, held: dict[Node, str], graphs: list[Graph], text_of: Callable[[Graph], bytes], progress: Progress
 ) -> None:
     changes: dict[Node, str | None] = dict.fromkeys(held.keys() - {graph.name for graph in graphs})
-    changes |= {
-        graph.name: text_of(graph).decode() for graph in graphs if held.get(graph.name) not in (None, graph.version)
-    }
     new = [graph for graph in graphs if graph.name not in held]
+    for graph in (each for each in graphs if held.get(each.name) not in (None, each.version)):
+        if graph.growth and graph.growth.version == held[graph.name]:
+            new.append(graph.growth._replace(examples=()))
+        else:
+            changes[graph.name] = text_of(graph).decode()
     writer = Sidecar(Path(__file__).with_name("index_worker.py"), str(folder))
     try:
         writer.send(json.dumps(changes).encode() + b"\n")

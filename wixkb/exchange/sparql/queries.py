@@ -5,12 +5,11 @@ import logging
 import re
 import time
 from collections.abc import Callable, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from wixkb.cases.ontology import ontology
 from wixkb.cases.rdf.nodes import PREFIXES
+from wixkb.exchange.sparql.detail import could_match_parts, names_fragments
 from wixkb.exchange.sparql.index import QueryIndex, Scope
 from wixkb.exchange.sparql.wording import dataset_clauses, hints_for, mistake_in
 from wixkb.support.errors import WixkbError
@@ -38,9 +37,12 @@ class QueryResponse(NamedTuple):
 class Queries:
     """Answers queries on an index. Each thread that asks has a worker to itself, which stays warm for the next."""
 
-    def __init__(self, index: QueryIndex, remembered: Callable[[], dict[str, str]]) -> None:
+    def __init__(
+        self, index: QueryIndex, remembered: Callable[[], dict[str, str]], has_many_examples: Callable[[], bool]
+    ) -> None:
         """`remembered()` gives the prefixes that imported files declared."""
         self._index, self._remembered = index, remembered
+        self._has_many_examples = has_many_examples
         self._workers = SidecarPool(Path(__file__).with_name("query_worker.py"))
 
     def run(
@@ -77,7 +79,9 @@ class Queries:
         }
         if default_graphs or named_graphs:
             request["dataset"] = {"default_graph": list(default_graphs), "named_graphs": list(named_graphs)}
-        scope = Scope(infer, fragments or _names_fragments(query))
+        scope = Scope(infer, "fragments" if fragments or names_fragments(query) else "parts")
+        if scope.detail == "parts" and "dataset" not in request and self._can_do_without_parts(query, prefixes, scope):
+            scope = Scope(infer, "labels")
         for _ in range(_ATTEMPTS):
             snapshot = self._index.snapshot(scope, progress)
             header, body = self._ask({**request, "index": str(snapshot), "seconds": timeout})
@@ -97,6 +101,9 @@ class Queries:
     def stop(self) -> None:
         """End the idle workers."""
         self._workers.stop()
+
+    def _can_do_without_parts(self, query: str, prefixes: dict[str, str], scope: Scope) -> bool:
+        return not self._index.has(scope) and self._has_many_examples() and not could_match_parts(query, prefixes)
 
     def _ask(self, request: dict[str, Any]) -> tuple[dict[str, Any], bytes]:
         start, seconds = time.monotonic(), request["seconds"]
@@ -120,14 +127,3 @@ def _with_columns_as_written(body: bytes, query: str) -> bytes:
     written = {name: place for place, name in enumerate(dict.fromkeys(re.findall(r"[?$](\w+)", query)))}
     names = sorted(json.loads(body[start:end]), key=lambda name: written.get(name, len(written)))
     return body[:start] + json.dumps(names).encode() + body[end:]
-
-
-def _names_fragments(query: str) -> bool:
-    return not _fragment_terms().isdisjoint(re.findall(r":(\w+)", query))
-
-
-@cache
-def _fragment_terms() -> set[str]:
-    terms = {"EdgeFragment", "nextFragment", "fragmentOf", "liesOn"}
-    families = {name for name, term in ontology().items() if "EdgeFragment" in term.parents}
-    return terms | families | {name for name, term in ontology().items() if families.intersection(term.parents)}

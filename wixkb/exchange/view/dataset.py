@@ -13,9 +13,9 @@ from wixkb.cases.rdf.hierarchy import Hierarchy
 from wixkb.cases.rdf.nodes import GENL_MT, UNTWINNED, Node, Triple
 from wixkb.cases.stated_facts import Fact
 from wixkb.exchange.view.graphs import Graph
-from wixkb.exchange.view.names import INFERRED_GRAPH, ONTOLOGY_GRAPH, SCENES_GRAPH
+from wixkb.exchange.view.names import INFERRED_GRAPH, ONTOLOGY_GRAPH, OWN_GRAPHS, SCENES_GRAPH
+from wixkb.exchange.view.outline import Outline, Stated, outlined
 from wixkb.exchange.view.scene_triples import quads
-from wixkb.store import facts
 from wixkb.store.sightings import LAST_BOOKMARK, Bookmark, read_sightings
 from wixkb.support.digests import digest
 
@@ -44,18 +44,48 @@ def scene_graphs(connection: sqlite3.Connection) -> list[Graph]:
     )
 
 
-def queried_graphs(connection: sqlite3.Connection, taught: list[Graph], *, infer: bool) -> list[Graph]:
+def queried_graphs(
+    connection: sqlite3.Connection, taught: list[Graph], earlier: Outline | None, *, infer: bool, with_parts: bool
+) -> tuple[list[Graph], Outline]:
     """Return what queries see: every stated graph and the ontology and, if asked, all that follows from them."""
-    stated = facts.by_microtheory(connection)
+    outline, hierarchy, stated, added = outlined(connection, earlier, [*_as_triples(ontology_triples())])
     ontology = graph_of_triples(ONTOLOGY_GRAPH, "", lambda: _as_triples(ontology_triples()))
-    graphs = {graph.name: graph for graph in (ontology, *fact_graphs(stated), *scene_graphs(connection), *taught)}
-    if not infer:
-        return list(graphs.values())
-    hierarchy = hierarchy_of(stated, with_ontology=True)
-    hierarchy.require_small()
+    if not (with_parts or _bears_on_cases(hierarchy)):
+        taught = [graph for graph in taught if not graph.is_in_ontology]
+    own = [ontology, *scene_graphs(connection), *taught]
+    if infer:
+        hierarchy.require_small()
+
+    def listed(counts: Mapping[Node, int], rows: Callable[[], Stated], others: list[Graph]) -> list[Graph]:
+        def triples(name: Node) -> list[Triple]:
+            return stated_facts.triples(rows().get(name, ()))
+
+        graphs = [
+            *(graph_of_triples(name, str(count), partial(triples, name)) for name, count in counts.items()),
+            *others,
+        ]
+        return _with_consequences({graph.name: graph for graph in graphs}, hierarchy) if infer else graphs
+
+    graphs = listed(outline.versions, stated, own)
+    if earlier and added:
+        counts, unchanged = dict.fromkeys(added, 0) | earlier.versions, [each._replace(triples=list) for each in own]
+        growths = {graph.name: graph for graph in listed(counts, lambda: added, unchanged)}
+        graphs = [graph._replace(growth=growths.get(graph.name)) for graph in graphs]
+    return graphs, outline
+
+
+def _bears_on_cases(hierarchy: Hierarchy) -> bool:
+    """Say whether a user's links could make facts in other terms, or other graphs, out of those about parts."""
+    inherited = (general for link, _, general in hierarchy.links() if link == GENL_MT)
+    return hierarchy.version(ontology_only=True) != _ontology_version() or any(
+        name.startswith(OWN_GRAPHS) for name in inherited
+    )
+
+
+def _with_consequences(graphs: Mapping[Node, Graph], hierarchy: Hierarchy) -> list[Graph]:
     versions = {is_in_ontology: hierarchy.version(ontology_only=is_in_ontology) for is_in_ontology in (False, True)}
 
-    def with_consequences(name: Node) -> Graph:
+    def inferred(name: Node) -> Graph:
         sources = [graphs[source] for source in (name, *sorted(hierarchy.ancestors(GENL_MT, name))) if source in graphs]
         version = digest(versions[all(source.is_in_ontology for source in sources)], [source[:2] for source in sources])
         graph = graph_of_triples(
@@ -68,7 +98,7 @@ def queried_graphs(connection: sqlite3.Connection, taught: list[Graph], *, infer
     closure = sorted(hierarchy.closure())
     names = dict.fromkeys([*graphs, *hierarchy.heirs()])
     names.pop(INFERRED_GRAPH, None)
-    return [graph_of_triples(INFERRED_GRAPH, digest(closure), lambda: closure), *map(with_consequences, names)]
+    return [graph_of_triples(INFERRED_GRAPH, digest(closure), lambda: closure), *map(inferred, names)]
 
 
 def hierarchy_of(stated: Mapping[Node, list[Fact]], *, with_ontology: bool = False) -> Hierarchy:

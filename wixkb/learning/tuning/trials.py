@@ -155,12 +155,11 @@ class Trials:
         """
         if challenger.recipe == usual.recipe:
             return usual
-        before, after = self._peers(usual), self._peers(challenger)
-        are_varied = after.pairs > before.pairs + _PLAINLY_VARIED
-        if challenger.turn > usual.turn and are_varied.sum() >= max(_FEWEST_PAIRS, _SHARE_OF_PAIRS * len(are_varied)):
-            # Symbols lie both ways. Each example has a peer that lies as it does, so the errors show little.
+        if challenger.turn and challenger.recipe.matched == usual.recipe.matched and self._lie_both_ways(usual):
+            # Each example then has a peer that lies as it does, so the errors show little.
             challenger = challenger.with_choices(mirror=True)
             return challenger if self._exceeds(self._errors(usual) - self._errors(challenger), 0, -1.5) else usual
+        before, after = self._peers(usual), self._peers(challenger)
         witnesses = np.count_nonzero(after.nearest > before.nearest + _PLAINLY_VARIED)
         if witnesses >= max(_FEWEST_WITNESSES, _SHARE_OF_WITNESSES * len(before.nearest)):
             worth = 0.0
@@ -171,6 +170,11 @@ class Trials:
         else:
             worth = _WORTH_MIRRORING
         return challenger if self._exceeds(self._errors(usual) - self._errors(challenger), worth, 0.5) else usual
+
+    def _lie_both_ways(self, usual: Settings) -> bool:
+        """Are many pairs of one label plainly turned, and not just mirrored, as a circuit's symbols are?"""
+        mirrored, turned = (self._peers(usual.with_choices(mirror=True, turn=turn)).pairs for turn in (False, True))
+        return bool((turned > mirrored + _PLAINLY_VARIED).sum() >= max(_FEWEST_PAIRS, _SHARE_OF_PAIRS * len(turned)))
 
     def _exceeds(self, values: Floats, least: float, standard_errors: float) -> bool:
         """Say whether the mean is above `least` by so many standard errors, and note how close the call was."""
