@@ -6,6 +6,7 @@ Each cell is the wall time of one run: in a warm process, in a new process, and 
 `memory` prints instead the peak memory of `wixkb classify` and `wixkb evaluate`, on more and more inputs.
 """
 
+import json
 import os
 import shutil
 import subprocess
@@ -24,6 +25,7 @@ from benchmarks.concurrency import running_workbench
 from benchmarks.speed import seconds
 from benchmarks.workloads import LARGE, SMALL, Workload, write_drawings, write_inputs
 from wixkb import KnowledgeBase
+from wixkb.diagrams.samples import flowchart
 from wixkb.exchange.sparql.cookbook import recipes
 
 WIXKB = [sys.executable, "-m", "wixkb"]
@@ -55,6 +57,7 @@ def features(first_example: str, words: list[str]) -> list[Feature]:
         with KnowledgeBase(BLANK) as kb:
             work(kb)
 
+    read, reading, goal = request("/api/read", "page.png"), Path("reading.json").read_text(), "isa(X,w1)"
     return [
         Feature("learn all", lambda _: in_a_new_file(lambda kb: kb.learn("taught")), f"learn {BLANK} taught"),
         Feature("classify one", lambda kb: kb.classify(probe), f"classify KB {probe}", request("/api/classify", probe)),
@@ -71,6 +74,16 @@ def features(first_example: str, words: list[str]) -> list[Feature]:
             lambda _: wixkb.match(*map(wixkb.read_case, ("base.dgr", "target.dgr"))),
             "match base.dgr target.dgr",
         ),
+        Feature("read, the first time", lambda kb: kb.read("page.png"), "read KB page.png", read),
+        Feature("read again", lambda kb: kb.read("page.png"), "read KB page.png", read),
+        Feature(
+            "compare",
+            lambda _: wixkb.compare(*[wixkb.Diagram.from_dict(json.loads(reading))] * 2),
+            "compare KB reading.json reading.json",
+            request("/api/compare", model=reading, attempt=reading),
+        ),
+        Feature("ask", lambda kb: kb.ask(goal), f"ask KB {goal}", request("/api/ask", goal=goal)),
+        Feature("review", lambda kb: kb.review(), "", request("/api/review")),
         query("query, building the index"),
         query("query again"),
         Feature(
@@ -132,13 +145,13 @@ def through_commands(jobs: list[Feature], path: Path) -> list[float | None]:
         if (done := subprocess.run([*WIXKB, *words], capture_output=True, text=True)).returncode:
             sys.exit(f"wixkb {command} failed: {done.stderr}")
 
-    return [timed(run, job.command) for job in jobs]
+    return [timed(run, job.command) if job.command else None for job in jobs]
 
 
 def through_http(jobs: list[Feature], path: Path) -> list[float | None]:
     def send(http, requests):
         for route, parameters, file in requests:
-            method = "POST" if file or route.endswith("forget") else "GET"
+            method = "POST" if file or route.endswith(("forget", "compare", "ask")) else "GET"
             http.request(method, route, params=parameters, content=file and file.read_bytes()).raise_for_status()
 
     with ExitStack() as stack:
@@ -163,6 +176,7 @@ def measure(workload: Workload, routes) -> tuple[list[Feature], list[list[float 
         os.environ["XDG_CACHE_HOME"] = f"{folder}/cache"
         words = write_inputs(workload)
         with KnowledgeBase("taught.wixkb") as kb:
+            Path("reading.json").write_text(json.dumps(flowchart(0).truth.as_dict()))
             jobs = features(kb.learn("taught").added[0].id, words)
         return jobs, [route(jobs, Path(shutil.copy("taught.wixkb", f"{route.__name__}.wixkb"))) for route in routes]
 

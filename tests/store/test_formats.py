@@ -20,6 +20,7 @@ from tests.processes import UNPRIVILEGED, edited_checkout, run_script
 from tests.store.helpers import PICTURES
 from wixkb import KnowledgeBase, WixkbError
 from wixkb.ink import Drawing
+from wixkb.ink.measures import measure
 from wixkb.store import database
 
 RELEASED = Path(__file__).with_name("released")
@@ -74,6 +75,23 @@ def test_a_released_base_or_export_imports_whole_and_is_left_as_it_was(name, tmp
     assert primary_data(kb) == CONTENTS["1-paper.wixkb"]
     assert kb.query("ASK { [] wix:gloss 'the side of a river' }")
     assert path.read_bytes() == content
+
+
+@pytest.mark.parametrize("name", ["2-pages.wixkb", "2-pages.trig.gz"])
+def test_format_2_keeps_pages_diagrams_measures_and_rules(name, tmp_path):
+    path = tmp_path / "kb.wixkb"
+    if name.endswith(".gz"):
+        (tmp_path / "export.trig").write_bytes(gzip.decompress((RELEASED / name).read_bytes()))
+    else:
+        shutil.copy(RELEASED / name, path)
+    with KnowledgeBase(path) as kb:
+        kb.import_(*tmp_path.glob("*.trig"))
+        found, released = primary_data(kb), json.loads((RELEASED / "contents-2.json").read_text())
+        assert found | {"facts": sorted(found["facts"])} == released | {"facts": sorted(released["facts"])}
+        assert [(page.id, len(page.boxes)) for page in kb.pages()] == [("6b39f927897267", 5)]
+        assert [diagram.symbol("L1").id for diagram in kb.diagrams()] == [1]
+        assert measure(kb.examples("b")[0].content, "size") == pytest.approx(447.8)
+        assert len(kb.ask("(lit ?x)")) == 3
 
 
 @pytest.mark.parametrize("name", ["fine.wixkb", "paper.wixkb", "fine.trig.gz"])

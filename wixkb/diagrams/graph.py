@@ -73,8 +73,7 @@ class SymbolGraph:
 
     def without_ink(self) -> Self:
         """Return a copy that takes little memory."""
-        symbols, links = [replace(s, drawing=None) for s in self.symbols], [replace(k, path=[]) for k in self.links]
-        return replace(self, symbols=symbols, links=links, wire_paths=[])
+        return replace(self, symbols=[replace(symbol, drawing=None) for symbol in self.symbols])
 
     def as_dict(self) -> dict[str, Any]:
         """Return what `wixkb read --json` prints."""

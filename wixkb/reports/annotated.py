@@ -20,7 +20,7 @@ from wixkb.support.outputs import SIGNATURE, replacing
 
 _COLOUR = (0, 90, 200)
 _ARROW_COLOUR, _DASHED_COLOUR, _WRITING_COLOUR = (213, 94, 0), (204, 121, 167), (130, 130, 130)
-_WIRE_COLOURS = ((213, 94, 0), (0, 158, 115), (204, 121, 167), (230, 159, 0), (86, 180, 233), (120, 60, 180))
+_WIRE_COLOURS = ((0, 158, 115), (200, 20, 110), (120, 60, 180), (86, 180, 233), (240, 228, 66), (213, 94, 0))
 _SIDES = (1000, 2400)
 _LONGEST_CAPTION = 40
 
