@@ -29,7 +29,9 @@ RDFLIB_NAMES = {".trig": "trig", ".nq": "nquads", ".jsonld": "json-ld", ".ttl": 
 
 
 def read_with_rdflib(path):
-    return rdflib.Dataset(default_union=True).parse(path, format=RDFLIB_NAMES[path.suffix])
+    dataset = rdflib.Dataset(default_union=True)
+    dataset.parse(path, format=RDFLIB_NAMES[path.suffix])
+    return dataset
 
 
 def copy_through(kb, path):
