@@ -9,6 +9,7 @@ A proof is proof(Step, Items, Premises). Terms go out tagged, so that JSON keeps
 :- use_module(library(lists)).
 :- use_module(library(time)).
 :- use_module(prover).
+:- use_module(reading).
 
 most_proved(200).
 deepest_proof(60).
@@ -136,22 +137,12 @@ calls_itself(Goal, Body) :-
 %   @throws refused(Line, Reason)
 
 read_clauses(Text, Clauses) :-
-    setup_call_cleanup(open_string(Text, Stream), stream_terms(Stream, Clauses), close(Stream)).
+    text_terms(Text, Terms),
+    maplist(tagged_clause, Terms, Clauses).
 
-stream_terms(Stream, Clauses) :-
-    % Asking for quasi quotations keeps the reader from running their parsers.
-    catch(read_term(Stream, Term, [term_position(Position), quasi_quotations(Quotations), variable_names(Names)]),
-          error(syntax_error(What), stream(_, ErrorLine, _, _)),
-          throw(refused(ErrorLine, syntax(What)))),
-    (   Term == end_of_file
-    ->  Clauses = []
-    ;   stream_position_data(line_count, Position, Line),
-        ( Quotations == [] -> true ; throw(refused(Line, syntax(quasi_quotation))) ),
-        maplist(named, Names),
-        tagged_terms([Term], [Tagged]),
-        Clauses = [[Line, Tagged]|Rest],
-        stream_terms(Stream, Rest)
-    ).
+tagged_clause(term(Line, Term, Names), [Line, Tagged]) :-
+    maplist(named, Names),
+    tagged_terms([Term], [Tagged]).
 
 named(Name = '$VAR'(Name)).
 

@@ -7,6 +7,7 @@ A rule file is read as data and never consulted. It may call its own predicates,
 
 :- use_module(library(lists)).
 :- use_module(pure).
+:- use_module(reading).
 :- use_module(shapes).
 
 %!  load_rule_text(+Module, +Text, +DefaultText) is det.
@@ -33,22 +34,13 @@ defines(Clauses, Goal) :-
     functor(Goal, Name, Arity).
 
 text_clauses(Text, Clauses) :-
-    setup_call_cleanup(open_string(Text, Stream), stream_clauses(Stream, Clauses), close(Stream)).
-
-stream_clauses(Stream, Clauses) :-
-    % Asking for quasi quotations keeps the reader from running their parsers.
-    catch(read_term(Stream, Term, [term_position(Position), quasi_quotations(Quotations)]),
-          error(syntax_error(What), stream(_, ErrorLine, _, _)),
-          throw(refused(ErrorLine, syntax(What)))),
-    (   Term == end_of_file
-    ->  Clauses = []
-    ;   stream_position_data(line_count, Position, Line),
-        ( Quotations == [] -> true ; throw(refused(Line, syntax(quasi_quotation))) ),
-        ( nonvar(Term), Term = (Head :- Body) -> true ; Head = Term, Body = true ),
-        vet_head(Head, Line),
-        Clauses = [clause(Line, Head, Body)|Rest],
-        stream_clauses(Stream, Rest)
-    ).
+    text_terms(Text, Terms),
+    findall(clause(Line, Head, Body),
+            (   member(term(Line, Term, _), Terms),
+                ( nonvar(Term), Term = (Head :- Body) -> true ; Head = Term, Body = true ),
+                vet_head(Head, Line)
+            ),
+            Clauses).
 
 vet_head(Head, Line) :-
     (   \+ callable(Head)

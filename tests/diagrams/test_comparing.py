@@ -70,3 +70,11 @@ def test_the_command_takes_corrected_readings_and_goes_on_past_a_bad_one(command
     assert (outcome.status, right["differences"], wrong["differences"][0]["kind"]) == (1, [], "missing_link")
     assert "not JSON" in bad["error"]
     assert "The arrow from test c to end e is missing." in (tmp_path / "all.html").read_text()
+
+
+def test_a_reading_that_was_retyped_is_the_same():
+    def reading(one, label):
+        symbols = [{"id": one, "label": label, "box": [0, 0, 9, 9]}, {"id": 2, "label": "b", "box": [20, 0, 9, 9]}]
+        return Diagram.from_dict({"symbols": symbols, "links": [{"source": one, "target": 2}], "wires": [[one, 2]]})
+
+    assert reading(1.0, " a ") == reading(1, "a")

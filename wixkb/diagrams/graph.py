@@ -94,10 +94,18 @@ class SymbolGraph:
         try:
             symbols = [_symbol(each) for each in reading["symbols"]]
             links = [
-                Link(each["source"], each["target"], bool(each.get("dashed")), _optional_box(each.get("caption_box")))
+                Link(
+                    _tidied(each["source"]),
+                    _tidied(each["target"]),
+                    bool(each.get("dashed")),
+                    _optional_box(each.get("caption_box")),
+                )
                 for each in reading.get("links") or ()
             ]
-            wires, ids = [list(wire) for wire in reading.get("wires") or ()], {symbol.id for symbol in symbols}
+            wires, ids = (
+                [[*map(_tidied, wire)] for wire in reading.get("wires") or ()],
+                {symbol.id for symbol in symbols},
+            )
             joined = {end for link in links for end in (link.source, link.target)}.union(*wires)
             size = (int(given[0]), int(given[1])) if (given := reading.get("size")) else None
         except KeyError as error:
@@ -127,8 +135,15 @@ class SymbolGraph:
         return graph
 
 
+def _tidied(value: Any) -> Any:
+    """A reading may have been corrected by hand, or have passed through a program that has no integers."""
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value.strip() if isinstance(value, str) else value
+
+
 def _symbol(given: Mapping[str, Any]) -> Symbol:
-    id_, label, caption = given["id"], given["label"], given.get("caption")
+    id_, label, caption = _tidied(given["id"]), _tidied(given["label"]), _tidied(given.get("caption"))
     if not (isinstance(id_, int | str) and isinstance(label, int | str) and isinstance(caption, str | None)):
         raise TypeError("an id, label or caption is neither text nor an integer")
     confidence, caption_box = float(given.get("confidence", 1)), _optional_box(given.get("caption_box"))

@@ -53,6 +53,8 @@ def first_rows(path: Path, count: int) -> tuple[list[str], list[str], list[list[
         if len(error.columns) < 2:
             raise WixkbError("A scene table needs a header, with a column of scenes and one of words.") from None
         records = list(islice(_table_records(path, dict(zip(ROLES, error.columns[:2], strict=False))), count))
+    if not (records := [record for record in records if any(record[2])]):
+        raise WixkbError("The table has no rows. Add some below its header.")
     columns = list(dict.fromkeys(name for _, header, _ in records for name in header if name.strip()))
     rows = (dict(zip(header, cells, strict=False)) for _, header, cells in records)
     return columns, _roles(tuple(columns), ()), [[row.get(name, "") for name in columns] for row in rows]

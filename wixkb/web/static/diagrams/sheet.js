@@ -78,7 +78,7 @@ export class Sheet extends EventTarget {
     return {
       input: this.name,
       size: this.frame.slice(2).map(Math.round),
-      symbols: symbols.map((symbol) => ({ ...symbol, label: typeof symbol.label === "string" ? symbol.label.trim() : symbol.label })),
+      symbols,
       links: links.map(({ path: _, ...link }) => link),
       wires: wires.map((wire) => wire.symbols),
       link_paths: links.map(({ path }) => path),
