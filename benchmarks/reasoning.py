@@ -11,13 +11,14 @@ from collections import defaultdict
 from functools import partial
 from itertools import combinations
 from pathlib import Path
+from statistics import median
 
 import networkx
 
 import wixkb
 from benchmarks.data import SHARED, experiment
 
-PEER_SECONDS = 5
+PEER_SECONDS = 2
 protocol = experiment("diagram_protocol")
 
 
@@ -39,7 +40,7 @@ def as_graph(reading):
     return graph
 
 
-def compare(part, peers=6):
+def compare(part, peers=15):
     """How often the pairs need no more edits than those that were planted, and the time beside NetworkX's."""
     rng = random.Random(0)
     for name in ("flowcharts", "bpmn"):
@@ -56,7 +57,7 @@ def compare(part, peers=6):
                 ours.append(seconds)
                 theirs.append(timed(partial(distance, timeout=PEER_SECONDS))[1])
         speed = (
-            f"; {1e3 * sum(ours) / peers:.1f} ms, {sum(theirs) / sum(ours):.0f} times NetworkX's speed" if ours else ""
+            f"; {1e3 * median(ours):.1f} ms, {median(theirs) / median(ours):.0f} times NetworkX's speed" if ours else ""
         )
         print(f"{name}: {100 * sum(right) / len(right):.1f}% of {len(right)}{speed}")
 

@@ -59,10 +59,10 @@ class _Lane:
 
 def create_app(path: Path, token: str | None, closing: ExitStack, origins: Sequence[str] = ()) -> Starlette:
     """Open or create a knowledge base, which `closing` will close, and return its workbench."""
-    # Writing, explaining and building the query index each keep a connection to themselves while they last.
     jobs, log = Jobs(), logging.getLogger("wixkb")
     log.addHandler(jobs)
     closing.callback(log.removeHandler, jobs)
+    # Writing, explaining and building the query index each keep a connection to themselves while they last.
     read, write, explain, query = (_Lane(closing.enter_context(KnowledgeBase(path)), n, jobs) for n in (8, 1, 1, 8))
     drawings.warm_up(read.kb)
     routes = [
@@ -70,6 +70,10 @@ def create_app(path: Path, token: str | None, closing: ExitStack, origins: Seque
         explain.route("POST", "/api/explain", drawings.explain),
         write.route("POST", "/api/learn", drawings.learn),
         write.route("POST", "/api/learn-samples", drawings.learn_samples),
+        write.route("POST", "/api/relabel", drawings.relabel),
+        read.route("GET POST", "/api/count", drawings.count),
+        write.route("POST", "/api/forget", drawings.forget),
+        write.route("POST", "/api/rename", drawings.rename),
         read.route("POST", "/api/preview", bulk.preview),
         write.route("POST", "/api/learn-files", bulk.learn),
         read.route("POST", "/api/page", diagrams.page),
@@ -79,28 +83,23 @@ def create_app(path: Path, token: str | None, closing: ExitStack, origins: Seque
         write.route("POST", "/api/diagrams/keep", diagrams.keep),
         read.route("POST", "/api/diagrams/save", diagrams.save),
         read.route("POST", "/api/diagrams/check", diagrams.check),
-        write.route("POST", "/api/relabel", drawings.relabel),
         read.route("POST", "/api/compare", diagrams.compare),
-        query.route("POST", "/api/ask", knowledge.ask),
-        query.route("GET", "/api/facts", knowledge.facts),
-        write.route("POST", "/api/facts/add", knowledge.add),
-        write.route("POST", "/api/facts/retract", knowledge.retract),
-        read.route("GET POST", "/api/count", drawings.count),
         query.route("GET", "/api/review", browsing.review),
         explain.route("GET POST", "/api/contrast", browsing.contrast),
-        read.route("POST", "/api/csv", files.table),
-        read.route("POST", "/api/scenes/preview", scenes.preview_table),
-        write.route("POST", "/api/scenes/learn-table", scenes.learn_table),
-        Route("/api/progress", lambda request: JSONResponse(jobs.progress(request.query_params.get("job", "-")))),
-        write.route("POST", "/api/forget", drawings.forget),
-        write.route("POST", "/api/rename", drawings.rename),
         read.route("GET", "/api/info", browsing.info),
         read.route("GET", "/api/labels", browsing.labels),
         read.route("GET POST", "/api/pool", browsing.pool),
         explain.route("GET", "/api/generalization", browsing.generalization),
         read.route("GET", "/api/examples", browsing.examples),
+        query.route("POST", "/api/ask", knowledge.ask),
+        query.route("GET", "/api/facts", knowledge.facts),
+        write.route("POST", "/api/facts/add", knowledge.add),
+        write.route("POST", "/api/facts/retract", knowledge.retract),
+        read.route("POST", "/api/csv", files.table),
         write.route("POST", "/api/import", files.import_),
         query.route("GET", "/api/export", files.export),
+        read.route("POST", "/api/scenes/preview", scenes.preview_table),
+        write.route("POST", "/api/scenes/learn-table", scenes.learn_table),
         read.route("GET", "/api/scenes", scenes.summaries),
         read.route("GET POST", "/api/scenes/words", scenes.words),
         read.route("GET POST", "/api/scenes/identify", scenes.identify),
@@ -110,6 +109,7 @@ def create_app(path: Path, token: str | None, closing: ExitStack, origins: Seque
         write.route("POST", "/api/scenes/forget", scenes.forget),
         read.route("GET", "/api/cookbook", sparql.cookbook),
         query.route("GET POST", "/sparql", sparql.answer),
+        Route("/api/progress", lambda request: JSONResponse(jobs.progress(request.query_params.get("job", "-")))),
         Route("/", lambda _: FileResponse(_STATIC / "index.html")),
         Mount("/static", StaticFiles(directory=_STATIC)),
     ]

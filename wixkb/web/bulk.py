@@ -10,7 +10,7 @@ from typing import Any
 
 from PIL import Image, ImageDraw
 
-from wixkb.diagrams.annotations import boxed_apart, boxed_pages
+from wixkb.diagrams.annotations import boxed_apart
 from wixkb.diagrams.pages import BoxedPage
 from wixkb.ink import Drawing, Unreadable
 from wixkb.ink.imaging import reduced
@@ -25,6 +25,7 @@ from wixkb.web.drawings import as_taught, lesson_json
 from wixkb.web.request import ApiRequest
 
 _PICTURES_OF_A_GROUP, _THUMBNAIL_SIDE, _PAGE_SIDE = 200, 96, 420
+_CLASS_LISTS = (".txt", ".names")
 
 
 def preview(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
@@ -81,12 +82,13 @@ def learn(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
 def _uploaded(request: ApiRequest) -> Iterator[tuple[list[Subject | Unreadable], list[BoxedPage]]]:
     with request.saved() as (folder, paths):
         pages, others = boxed_apart(sorted(folder.iterdir()))
-        if any(path.is_file() for path in others) and (together := boxed_pages(folder)) and len(together) > len(pages):
-            pages, others = together, []  # The boxes of loose pictures are in a file beside them.
+        pages = list({page.source: page for page in pages}.values())
         boxed = {Path(page.source) for page in pages}
         lists = [path for path in others if path.suffix.lower() in (".csv", ".tsv")]
+        # Beside boxed pages lie their pictures, and lists of their classes.
+        loose = [path for path in others if path not in boxed and not (pages and path.suffix in _CLASS_LISTS)]
         found: list[Subject | Unreadable] = []
-        for each in read_subjects(lists or [p for p in others if p not in boxed], split=request.flag("split", False)):
+        for each in read_subjects(lists or loose, split=request.flag("split", False)):
             found.append(each)
             request.progress("Reading", len(found), len(paths) if len(found) < len(paths) else None)
         yield found, pages

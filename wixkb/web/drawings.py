@@ -69,7 +69,8 @@ def forget(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
         _require_expected(kb, request, given["label"])
     ids = request.texts("example") or None
     if ids and request.flag("missing_ok", False):
-        ids = [*set(ids).intersection(set().union(*(kb.memory(kind).members for kind in KINDS)))]
+        known = set().union(*(kb.memory(kind).members for kind in KINDS))
+        ids = [each for each in ids if each in known]
     return {"forgotten": kb.forget(**given, example=ids)}
 
 

@@ -12,7 +12,7 @@ from wixkb.exchange.sparql.spreadsheets import safe_csv
 from wixkb.knowledge_base import KnowledgeBase
 from wixkb.scenes.tables import read_table
 from wixkb.support.errors import WixkbError
-from wixkb.support.scratch import scratch_folder
+from wixkb.support.scratch import ScratchFolder
 from wixkb.web.request import ApiRequest
 
 _SCENE_TABLES = (".csv", ".tsv", ".jsonl")
@@ -44,8 +44,8 @@ def table(kb: KnowledgeBase, request: ApiRequest) -> Response:
 def attachment(name: str, suffixes: Collection[str], write: Callable[[Path], object]) -> Response:
     """Return as a download what `write` puts in a file with the extension of `name`."""
     suffix = _require_format(Path(name), suffixes)
-    with scratch_folder() as folder:
-        write(path := Path(folder, f"export{suffix}"))
+    with ScratchFolder() as folder:
+        write(path := Path(folder.path, f"export{suffix}"))
         disposition = {"Content-Disposition": f'attachment; filename="{path.name}"'}
         return Response(path.read_bytes(), headers=disposition, media_type="application/octet-stream")
 

@@ -13,7 +13,7 @@ from wixkb.exchange.files.importing import read_import
 from wixkb.knowledge_base import KnowledgeBase
 from wixkb.reasoning.session import DEFAULT_SECONDS
 from wixkb.support.errors import WixkbError
-from wixkb.support.scratch import scratch_folder
+from wixkb.support.scratch import ScratchFolder
 from wixkb.web.diagrams import given_diagram
 from wixkb.web.request import ApiRequest
 
@@ -59,9 +59,9 @@ def ask(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
 @contextmanager
 def _as_file(text: str, name: str) -> Iterator[Path]:
     """Give typed s-expressions or Prolog clauses as a file, which errors call `name`."""
-    with scratch_folder() as folder:
-        path = Path(folder, "typed.krf" if _STARTS_WITH_A_BRACKET.match(text) else "typed.pl")
-        path.write_text(text, "utf-8", "replace")
+    with ScratchFolder() as folder:
+        path = Path(folder.path, "typed.krf" if _STARTS_WITH_A_BRACKET.match(text) else "typed.pl")
+        path.write_text(text, "utf-8", errors="replace")
         try:
             yield path
         except WixkbError as error:

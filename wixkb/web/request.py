@@ -19,7 +19,7 @@ from wixkb.ink.limits import MEGABYTE
 from wixkb.support.confinement import confined_to
 from wixkb.support.errors import WixkbError
 from wixkb.support.progress import Progress, silent
-from wixkb.support.scratch import put, scratch_folder
+from wixkb.support.scratch import ScratchFolder
 
 FILE_BYTES = 256 * MEGABYTE
 TEXT_BYTES = 16 * MEGABYTE
@@ -87,13 +87,13 @@ class ApiRequest:
     @contextmanager
     def saved(self) -> Iterator[tuple[Path, list[Path]]]:
         """Give the uploaded files, in a private folder of their own that nothing in them can reach out of."""
-        with scratch_folder() as name, confined_to(folder := Path(name)):
+        with ScratchFolder() as folder, confined_to(folder.path):
             if not self.files and not self.upload:
                 raise WixkbError(f"{self.text('name', 'The upload')} is empty. Choose another file.")
             files = self.files or [(self.text("name"), self.upload)]
             if len(paths := self.texts("path")) == len(files):  # Browsers alter the names in a form.
                 files = [(path, content) for path, (_, content) in zip(paths, files, strict=True)]
-            yield folder, [put(folder, name, io.BytesIO(content)) for name, content in files]
+            yield folder.path, [folder.put(name, io.BytesIO(content)) for name, content in files]
 
     def picture(self) -> Strokes | bytes:
         """Return the strokes or the uploaded file; never text, which the knowledge base would take for a path."""

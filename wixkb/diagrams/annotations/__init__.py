@@ -18,7 +18,7 @@ from wixkb.ink.sources.formats.raster import SUFFIXES
 from wixkb.ink.sources.walking import is_system_name, members_of, natural_order, open_member
 from wixkb.support.confinement import confined_to
 from wixkb.support.errors import WixkbError
-from wixkb.support.scratch import put, scratch_folder, without_scratch
+from wixkb.support.scratch import ScratchFolder, without_scratch
 
 _READERS: dict[str, Callable[[Path], Iterable[BoxedPage]]] = {
     ".json": formats.coco_pages,
@@ -76,29 +76,25 @@ def boxed_apart(given: Any, *, is_labelled: bool = False) -> tuple[list[BoxedPag
 
 def _pages_in_archive(path: Path) -> list[BoxedPage]:
     """Unpack it to a folder that lasts as long as its pages. The reader of pictures will name a broken one."""
-    scratch = scratch_folder()
-    folder = Path(scratch.name)
-    removal = weakref.finalize(keeper := _Keeper(), scratch.cleanup)
+    folder = ScratchFolder()
     try:
         with zipfile.ZipFile(path) as archive:
             members = members_of(archive, path.stat().st_size)
             for name, member in members.items() if any(each.suffix.lower() in _READERS for each in members) else ():
                 with open_member(archive, member) as content:
-                    put(folder, f"{path.name}/{name}", content)
+                    folder.put(f"{path.name}/{name}", content)
     except READING_ERRORS:
-        removal()
         return []
     try:
-        with confined_to(folder):
-            pages = boxed_pages(folder)
+        with confined_to(folder.path):
+            pages = boxed_pages(folder.path)
     except WixkbError as error:
         raise WixkbError(without_scratch(str(error))) from None
-    return [page._replace(source=without_scratch(page.source), load=partial(keeper.load, page)) for page in pages]
 
-
-class _Keeper:
-    def load(self, page: BoxedPage) -> Page:
+    def load(page: BoxedPage, _kept_alive: ScratchFolder) -> Page:
         return page.load()
+
+    return [page._replace(source=without_scratch(page.source), load=partial(load, page, folder)) for page in pages]
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
