@@ -2,7 +2,6 @@
 
 import logging
 import os
-import weakref
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
