@@ -97,6 +97,11 @@ def test_boxed_pages_are_taught_loose_or_zipped(empty, is_zipped):
     assert label_counts(empty).keys() == {symbol.label for symbol in sample.truth.symbols}
 
 
+def test_a_list_labels_the_pictures_that_it_names_and_hides_no_others(empty):
+    files = {"1.png": png("cup"), "sun-2.png": png("sun"), "list.csv": b"file,label\n1.png,mug\n"}
+    assert [item["label"] for item in send(empty, "preview", files).json()["items"]] == ["mug", "sun"]
+
+
 def test_files_are_stored_all_or_none(empty):
     assert send(empty, "learn-files", {"a/1.png": png("cup"), "b/2.png": png("sun")[:60]}).status_code == 400
     refused = send(empty, "import", {"1.krf": b"(a b)", "2.krf": b"(a", "3.csv": b"scene,word\nk,w"})

@@ -84,14 +84,14 @@ def _uploaded(request: ApiRequest) -> Iterator[tuple[list[Subject | Unreadable],
         pages, others = boxed_apart(sorted(folder.iterdir()))
         pages = list({page.source: page for page in pages}.values())
         boxed = {Path(page.source) for page in pages}
-        lists = [path for path in others if path.suffix.lower() in (".csv", ".tsv")]
         # Beside boxed pages lie their pictures, and lists of their classes.
         loose = [path for path in others if path not in boxed and not (pages and path.suffix in _CLASS_LISTS)]
-        found: list[Subject | Unreadable] = []
-        for each in read_subjects(lists or loose, split=request.flag("split", False)):
-            found.append(each)
+        found: dict[str, Subject | Unreadable] = {}
+        lists_first = sorted(loose, key=lambda path: path.suffix.lower() not in (".csv", ".tsv"))
+        for each in read_subjects(lists_first, split=request.flag("split", False)):
+            found.setdefault(each.source, each)  # A picture that a list names has its label from there.
             request.progress("Reading", len(found), len(paths) if len(found) < len(paths) else None)
-        yield found, pages
+        yield [*found.values()], pages
 
 
 def _grouped(subject: Subject) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -45,6 +46,8 @@ class ApiRequest:
 
     def text(self, name: str, default: str | None = None) -> str:
         value = self.parameters.get(name, default)
+        if isinstance(value, str) and re.search("[\ud800-\udfff]", value):
+            raise WixkbError(f"{name!r} is not valid text: it has half of a surrogate pair. Remove that.")
         if not isinstance(value, str):
             raise WixkbError(f"Give {name!r} as text, in the URL or in a body of type {JSON}.")
         return value
@@ -81,8 +84,7 @@ class ApiRequest:
 
     @property
     def file_name(self) -> str:
-        name = self.text("name", self.files[0][0] if self.files else "picture")
-        return name.encode(errors="replace").decode()[:_LONGEST_NAME]
+        return self.text("name", self.files[0][0] if self.files else "picture")[:_LONGEST_NAME]
 
     @contextmanager
     def saved(self) -> Iterator[tuple[Path, list[Path]]]:

@@ -55,7 +55,7 @@ export function send(name, { file, files = file && [{ file, path: file.name }], 
   const headers = { "Wixkb-Job": job, ...(!files && { "Content-Type": "application/json" }) };
   const body = files ? formOf(files, { name: files[0].path, ...parameters }) : JSON.stringify(parameters);
   return request(`api/${name}`, { method: "POST", headers, body }).catch((error) => {
-    error.message = error.message.replace(/^picture\b/, () => file?.name ?? "The drawing");
+    error.message = error.message.replace(/^(picture: |(?=[a-z]+ ))/, () => file ? `${file.name}: ` : "");
     throw error;
   });
 }
