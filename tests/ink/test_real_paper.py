@@ -170,3 +170,11 @@ def test_what_is_left_out_or_guessed_is_said(caplog):
 
 def test_pale_grey_strokes_on_a_screen_are_ink():
     assert to_drawing(np.hstack([255 - HOUSE, 255 - HOUSE // 4])).box[2] > 350
+
+
+def test_a_frames_loose_side_stays_though_an_arrow_joins_it_to_the_edge_of_the_crop():
+    crop = np.full((140, 300), 255, np.uint8)
+    cv2.polylines(crop, [np.array([(25, 27), (25, 115), (275, 115), (275, 27)])], False, 0, 2)
+    cv2.polylines(crop, [np.array([(31, 25), (269, 25)]), np.array([(150, 0), (150, 25)])], False, 0, 2)
+    ink = to_drawing(crop).ink
+    assert (ink[: len(ink) // 3, ink.shape[1] // 4] > 128).any()

@@ -97,3 +97,11 @@ def test_renaming_a_label_changes_no_confidence():
     before = [answer.confidence for answer in kb.classify(probes)]
     kb.rename(0, 90)
     assert [answer.confidence for answer in kb.classify(probes)] == pytest.approx(before, abs=1e-4)
+
+
+def test_symbols_that_lie_both_ways_switch_turning_on():
+    zigzag = [[(0, 0.5), (0.2, 0.5), (0.3, 0.3), (0.45, 0.7), (0.6, 0.3), (0.75, 0.7), (0.8, 0.5), (1, 0.5)]]
+    plates = [[(0, 0.5), (0.4, 0.5)], [(0.4, 0.2), (0.4, 0.8)], [(0.6, 0.4), (0.6, 0.6)], [(0.6, 0.5), (1, 0.5)]]
+    lying, standing = examples({"resistor": zigzag, "cell": plates}, 5), examples({"resistor": zigzag}, 5, 1)
+    kb = learned([*lying[0], *map(np.rot90, standing[0])], [*lying[1], *standing[1]])
+    assert chosen(kb)["turn"] and [*labels_of(kb, [np.rot90(draw(plates))])] == ["cell"]

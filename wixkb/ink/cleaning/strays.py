@@ -10,6 +10,8 @@ _SMALL, _NEAR, _DUST, _LARGE = 0.12, 0.1, 0.1, 0.3
 """As shares of the largest piece's size."""
 _BAND, _CUT, _FRINGE, _CROP_MARGIN = 0.15, 0.01, 0.04, 0.35
 """As shares of the page: how far in a scrap may reach, how near the edge it starts, and a crop's widest margin."""
+_SIDE = 0.5
+"""As a share of the drawing's length that way."""
 _ALIKE, _BLOT, _FINE_DOT, _GRAIN = 0.12, 0.6, 0.7, 0.15
 """The last three are areas: as a share of the piece's own square, and twice as one of the pen's."""
 _REACHES, _SIMPLE = (0.02, 0.3, 0.9), 2.5
@@ -53,8 +55,16 @@ def without_scraps(pieces: Pieces, chosen: Choice, *, is_one_photo: bool) -> Cho
     margins = near[~is_edging & ~(is_along & is_cut).any(axis=1)].min(axis=0)
     is_crop = np.maximum(margins, np.roll(margins, 2)) < _CROP_MARGIN * extent
     is_sliver = far < _FRINGE * extent.max()
-    is_apart = gaps(boxes, pieces.bounds(chosen[is_rest])) > _BAND * extent.max()
-    return chosen[~is_edging & ~(is_along & (is_cut & (is_crop | is_sliver) | is_near & is_apart[:, None])).any(axis=1)]
+    rest = pieces.bounds(chosen[is_rest])
+    distances, spans = (
+        gaps(boxes, rest)[:, None],
+        ((boxes[:, 2:] - boxes[:, :2]) / (rest[2:] - rest[:2]))[:, [1, 0, 1, 0]],
+    )
+    is_a_side = (spans > _SIDE) & (distances <= _CUT * extent.max())  # Of a frame, with the line that leads to it.
+    is_apart = distances > _BAND * extent.max()
+    return chosen[
+        ~is_edging & ~(is_along & (is_cut & (is_crop & ~is_a_side | is_sliver) | is_near & is_apart)).any(axis=1)
+    ]
 
 
 def _edging(pieces: Pieces, chosen: Choice) -> NDArray[np.bool_]:

@@ -158,7 +158,8 @@ class Trials:
         if challenger.turn and challenger.recipe.matched == usual.recipe.matched and self._lie_both_ways(usual):
             # Each example then has a peer that lies as it does, so the errors show little.
             challenger = challenger.with_choices(mirror=True)
-            return challenger if self._exceeds(self._errors(usual) - self._errors(challenger), 0, -1.5) else usual
+            losses = self._errors(challenger) - self._errors(usual)
+            return usual if self._exceeds(losses, _WORTH_A_CHANGE, 1.5) else challenger
         before, after = self._peers(usual), self._peers(challenger)
         witnesses = np.count_nonzero(after.nearest > before.nearest + _PLAINLY_VARIED)
         if witnesses >= max(_FEWEST_WITNESSES, _SHARE_OF_WITNESSES * len(before.nearest)):
