@@ -178,3 +178,15 @@ def test_a_frames_loose_side_stays_though_an_arrow_joins_it_to_the_edge_of_the_c
     cv2.polylines(crop, [np.array([(31, 25), (269, 25)]), np.array([(150, 0), (150, 25)])], False, 0, 2)
     ink = to_drawing(crop).ink
     assert (ink[: len(ink) // 3, ink.shape[1] // 4] > 128).any()
+
+
+def test_a_drawn_window_is_no_table_that_hides_the_drawings_beside_it():
+    page = np.full((400, 1100), 255, np.uint8)
+    for place in (60, 200, 340):
+        cv2.polylines(page, [np.array([(place, 60), (place, 340)]), np.array([(60, place), (340, place)])], False, 0, 3)
+    for centre in ((130, 130), (270, 130), (130, 270), (270, 270)):
+        cv2.circle(page, centre, 35, 0, 3)
+    assert len(split_page(page)) == 4
+    for centre in ((620, 200), (950, 200)):
+        cv2.circle(page, centre, 110, 0, 3)
+    assert len(split_page(page)) == 3

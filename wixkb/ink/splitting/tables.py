@@ -14,7 +14,8 @@ from wixkb.ink.imaging import above, morphed, typical
 
 _HELD, _MOST_HELD = 0.7, 0.6
 """The share of a piece that makes it one cell's, and the share of a table's ink that is in such pieces."""
-_FEWEST_FILLED = 3
+_FEWEST_FILLED, _SURELY_A_TABLE, _PEER = 3, 12, (0.15, 0.4)
+"""A lattice with few filled cells, beside a drawing with those shares of its size, is a drawing too: a window, say."""
 _BY_THE_RULE, _CLEAR_OF_IT = 0.06, 0.2
 """What is left of a rule lies within this share of a cell from it. Of a stroke, at least the other share does not."""
 _SPECK = 0.1
@@ -30,7 +31,7 @@ def rows_of(lattice: Lattice, sheet: Sheet) -> list[list[Marks]]:
     for number, cell in enumerate(cells, 1):
         cv2.fillConvexPoly(numbers, np.rint(cell).astype(np.int32), number)
     across, down = ([line._replace(darkness=255) for line in family] for family in lattice.rules)
-    is_inside = (numbers > 0) * np.uint8(255)
+    is_inside: Pixels = (numbers > 0).view(np.uint8) * np.uint8(255)
     # Pale rules can be taken out from under a stroke, which then still shows whether it crosses them.
     is_ruling = all(len(ruling) >= len(rules) for ruling, rules in zip(sheet.ruling, lattice.rules, strict=True))
     unruled = sheet.unruled if is_ruling else sheet.dark & uncovered(sheet.weight, (across, down))
@@ -49,11 +50,21 @@ def rows_of(lattice: Lattice, sheet: Sheet) -> list[list[Marks]]:
     inks = np.bincount(owners, is_clear)[1:]
     filled, order = np.flatnonzero(inks > _SPECK * typical(inks)), np.argsort(owners, kind="stable")
     places = np.split(np.column_stack([xs, ys])[order], np.searchsorted(owners[order], np.arange(len(inks)) + 1))[1:]
+    if len(filled) < _FEWEST_FILLED or (len(filled) < _SURELY_A_TABLE and _has_peers(lattice, sheet, is_inside)):
+        return []
     rows: dict[int, list[Marks]] = {}
-    for number in filled.tolist() if len(filled) >= _FEWEST_FILLED else ():
+    for number in filled.tolist():
         own, view = _square_on(marks, places[number], cells[number])
         rows.setdefault(number // columns, []).append(Marks(own, sheet.view @ view))
     return list(rows.values())
+
+
+def _has_peers(lattice: Lattice, sheet: Sheet, is_inside: Pixels) -> bool:
+    """Whether something outside it is about as large, and is no mere line of print."""
+    outside = 255 - morphed(is_inside, cv2.MORPH_DILATE, 15)
+    boxes = Pieces.of(above(sheet.unruled, int(sheet.unruled.max()) / 2) & outside).boxes
+    sides = np.sort(boxes[:, 2:] - boxes[:, :2], axis=1) / np.sqrt(lattice.area)
+    return bool((sides > _PEER).all(axis=1).any())
 
 
 def _holders(pieces: NDArray, cells: NDArray, areas: NDArray) -> NDArray[np.intp]:
