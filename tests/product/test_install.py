@@ -96,7 +96,8 @@ def test_the_installed_copy_learns_answers_and_serves(package, tmp_path, command
 
     with subprocess.Popen([*wixkb, "serve", "kb.wixkb", "--port", "0"], stdout=subprocess.PIPE, **elsewhere) as server:
         try:
-            with httpx.Client(base_url=server.stdout.readline().decode().strip(), trust_env=False, timeout=60) as http:
+            address, token = server.stdout.readline().decode().strip().split("#token=")
+            with httpx.Client(base_url=address, auth=("", token), trust_env=False, timeout=60) as http:
                 assert [http.get(path).status_code for path in ("/", "/static/main.js")] == [200, 200]
                 assert http.post("/api/explain", content=(tmp_path / ring).read_bytes()).json()["label"] == "ring"
         finally:
