@@ -202,7 +202,7 @@ generalised(isa(Thing, Collection), isa(Thing, _)) :-
     atom(Collection),
     !.
 generalised(Goal, General) :-
-    mapargs(without_pattern, Goal, General).
+    ( compound(Goal) -> mapargs(without_pattern, Goal, General) ; General = Goal ).
 
 without_pattern(Term, General) :-
     ( compound(Term), \+ ground(Term) -> true ; General = Term ).
@@ -406,6 +406,7 @@ without_cuts(Body, Goal) :-
 
 % KIF's rules can ask of (f x) what they ask of x, without end. Only stated facts speak of terms so deep.
 is_deep(Goal) :-
+    compound(Goal),
     arg(_, Goal, Argument),
     compound(Argument),
     \+ is_list(Argument),

@@ -164,3 +164,22 @@ def test_sparql_prolog_and_sme_agree_about_the_hierarchy(knowing, seed):
         for other in names:
             are_alike = all(any(f"a{p}" in pair for pair in implied[q]) for p, q in ((one, other), (other, one)))
             assert bool(wixkb.match(kb.case(f"{one}Mt"), kb.case(f"{other}Mt"))) == are_alike
+
+
+def test_a_predicate_may_be_named_much_like_a_built_in(knowing):
+    knowing("(close_to a b) (process_step b)")
+    assert knowing("next(X) :- close_to(a, X), process_step(X).", "pl").ask("(next ?x)") == [{"x": "b"}]
+
+
+def test_a_built_in_that_is_not_refused_by_name_is_still_not_run(knowing, tmp_path):
+    (mine := tmp_path / "mine.txt").write_text("kept")
+    assert knowing(f"tidy :- delete_file('{mine}').", "pl").ask("tidy") == []
+    assert mine.read_text() == "kept"
+
+
+@pytest.mark.parametrize("why", [False, True])
+def test_a_proposition_may_be_concluded(knowing, why):
+    knowing("rain. wet :- rain. dry :- \\+ wet. p :- q. q :- p.", "pl")
+    kb = knowing("(=> (wet) (slippery)) (<== (careful ?x) (slippery) (walks ?x)) (walks Ann)")
+    assert [kb.ask(goal, why=why) for goal in ("wet", "(wet)", "dry", "p")] == [[{}], [{}], [], []]
+    assert kb.ask("(careful ?x)", why=why) == [{"x": "Ann"}]

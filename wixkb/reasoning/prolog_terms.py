@@ -24,29 +24,11 @@ from wixkb.cases.rdf.nodes import (
 LIST, CONS = "TheList", "TheCons"
 
 _PLAIN_ATOM = re.compile(r"[a-z][a-zA-Z0-9_]*")
-_OPERATOR_WORDS = {
-    "is",
-    "mod",
-    "rem",
-    "xor",
-    "div",
-    "rdiv",
-    "divmod",
-    "tdiv",
-    "as",
-    "tnot",
-    "table",
-    "dynamic",
-    "public",
-    "volatile",
-    "multifile",
-    "discontiguous",
-    "initialization",
-    "meta_predicate",
-    "module_transparent",
-    "thread_local",
-    "thread_initialization",
-}
+_OPERATORS = """
+    is mod rem xor div rdiv divmod tdiv as tnot table dynamic public volatile multifile discontiguous initialization
+    meta_predicate module_transparent thread_local thread_initialization
+"""
+_OPERATOR_WORDS = frozenset(_OPERATORS.split())
 _INTEGERS = re.compile(
     r"(?:integer|int|long|short|byte|non(?:Negative|Positive)Integer|(?:positive|negative)Integer|unsigned\w+)"
 )

@@ -23,9 +23,14 @@ _NEEDLESS_DIRECTIVES = {
     "use_module",
     "style_check",
 }
-_UNSAFE = re.compile(
-    r"(write|print|format|nl|read|open|close|see|tell|put_|get_|assert|retract|abolish|shell|halt|sleep|throw|catch|call|maplist|include|exclude|foldl|nb_|b_[gs]et|thread_|process_|load_files|ensure_loaded)(ln|q|a|z|all|_\w+|(?<=_)\w+)?"
-)
+_OFTEN_TRIED = """
+    write writeln writeq write_term write_canonical print print_message format nl read read_term open close see tell
+    put_char get_char assert asserta assertz retract retractall abolish shell halt sleep throw catch call maplist
+    include exclude foldl nb_setval nb_getval b_setval b_getval thread_create process_create load_files
+    ensure_loaded
+"""
+_NOT_RUN = frozenset(_OFTEN_TRIED.split())
+"""The prover runs only pure built-ins. These are refused by name, as they would otherwise just fail."""
 _CONNECTIVES: dict[Term, str] = {",": "and", "|;|": "or"}
 _IS_PROLOG = re.compile(r"\s*(?!\()|\s*\(+\s*[\w']+\(")
 
@@ -43,7 +48,7 @@ def read_prolog(text: str, source: str | Path) -> Iterator[tuple["Term | None", 
     own = {clause.concludes for _, clause in rules} | {(sentence[0], len(sentence) - 1) for *_, sentence in found}
     for line, clause in rules:
         for name, arity in sorted(clause.calls - own - built_ins()):
-            if _UNSAFE.fullmatch(name):
+            if name in _NOT_RUN:
                 raise error_at(
                     source, line, f"a rule may not call {name}/{arity}. Use facts, rules and pure built-ins."
                 )

@@ -113,14 +113,10 @@ def require_known(calls: set[Indicator], defined: set[Indicator]) -> None:
     for name, arity in sorted(calls - defined - built_ins()):
         if name in arities:
             raise WixkbError(f"{name} takes {' or '.join(arities[name])} arguments here, not {arity}.")
-        listed = ", ".join(sorted(arities, key=str.casefold)[:_MOST_LISTED]) + ", and more" * (
-            len(arities) > _MOST_LISTED
-        )
-        raise WixkbError(
-            f"There is no predicate {name!r}. {did_you_mean(name, arities, '')} There are: {listed}.".replace(
-                ".  ", ". "
-            )
-        )
+        known = sorted(arities, key=str.casefold)
+        listed = ", ".join(known[:_MOST_LISTED]) + (", and more" if known[_MOST_LISTED:] else "")
+        advice = f"{did_you_mean(name, known, '')} There are: {listed}.".lstrip()
+        raise WixkbError(f"There is no predicate {name!r}. {advice}")
 
 
 def _answers(question: Question, program: Program, reply: list[Any]) -> Answers:

@@ -39,6 +39,7 @@ def prolog_texts(graphs: Iterable[Graph]) -> Iterator[str]:
         read_text(resource_folder("rules") / f"{name}.pl") for name in ("pure", "prover", "standalone")
     )
     yield _PROVER + prover.replace(":- use_module(pure).\n", pure.partition("\n")[2]) + standalone + "end_of_file.\n\n"
+    yield ":- style_check(-singleton).\n"
     for number, rule in enumerate(program.rules):
         comment = re.sub(r"[^ -~]", " ", rule.text)
         yield f"% {comment}\n:- prover:add_rule({rule.as_prolog(number)}).\n"
