@@ -68,9 +68,9 @@ def read_subjects(
 def as_subjects(given: Given | Iterable[Given]) -> list[Subject]:
     """Return a subject for each picture or case, and for each in a folder or data set."""
     things = [thing.read() if isinstance(thing, io.IOBase) else thing for thing in _things(given)]
-    if things and all(map(_is_path, things)):
+    if things and all(map(is_path, things)):
         return [readable(subject) for subject in read_subjects(things)]
-    things = [each for thing in things for each in (as_subjects(thing) if _is_path(thing) else [thing])]
+    things = [each for thing in things for each in (as_subjects(thing) if is_path(thing) else [thing])]
     descriptions = [_description(thing) for thing in things]
     drawings = iter(to_drawings([thing for thing, found in zip(things, descriptions, strict=True) if found is None]))
     return [found or next(drawings) for found in descriptions]
@@ -78,7 +78,7 @@ def as_subjects(given: Given | Iterable[Given]) -> list[Subject]:
 
 def one_subject(given: Given, vocabulary: Path | None = None) -> Subject:
     subjects = (
-        [*map(readable, read_subjects([given], vocabulary=vocabulary))] if _is_path(given) else as_subjects([given])
+        [*map(readable, read_subjects([given], vocabulary=vocabulary))] if is_path(given) else as_subjects([given])
     )
     if len(subjects) != 1:
         raise WixkbError(f"{given!s} holds {len(subjects)} drawings or descriptions. Give just one.")
@@ -167,7 +167,7 @@ def _column(values: Any) -> Any:
     return values[:, 0] if isinstance(values, np.ndarray) and values.shape[1:] == (1,) else values
 
 
-def _is_path(thing: object) -> TypeGuard[str | os.PathLike[str]]:
+def is_path(thing: object) -> TypeGuard[str | os.PathLike[str]]:
     return isinstance(thing, str | os.PathLike) and not is_data_url(thing)
 
 

@@ -20,7 +20,17 @@ from wixkb.diagrams.annotations import boxed_apart
 from wixkb.diagrams.graph import Symbol
 from wixkb.ink import Drawing, Picture, split_page
 from wixkb.ink.sources.in_hand import page_of
-from wixkb.inputs import Given, Subject, as_subjects, content_of, labels_for, one_subject, source_name, teaching_problem
+from wixkb.inputs import (
+    Given,
+    Subject,
+    as_subjects,
+    content_of,
+    is_path,
+    labels_for,
+    one_subject,
+    source_name,
+    teaching_problem,
+)
 from wixkb.learning.answer import Answer
 from wixkb.learning.example import KINDS, Content, Example, Kind, Lesson, kind_of
 from wixkb.learning.labels import Label
@@ -288,7 +298,7 @@ class KnowledgeBase:
 
     def read(self, page: Picture) -> "Diagram":
         """Return a page's symbols, with the arrows and wires between them."""
-        source = os.fspath(page) if isinstance(page, str | os.PathLike) else "picture"
+        source = os.fspath(page) if is_path(page) else "picture"
         return self._pages.reader().read(page_of(page), source)
 
     def readings(self, pages: "Iterable[str | os.PathLike[str] | BoxedPage]") -> "Iterator[Reading]":

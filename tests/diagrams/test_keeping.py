@@ -13,6 +13,7 @@ from tests.diagrams.helpers import saved_as_coco
 from wixkb import Diagram, KnowledgeBase, WixkbError
 from wixkb.cases.ontology import WIX, ontology
 from wixkb.diagrams.samples import circuit, flowchart
+from wixkb.support.html import ink_uri
 
 HOSTILE = 'R"1\\ <b>&\x01'
 
@@ -153,3 +154,17 @@ def test_from_boxed_pages_to_a_reading_that_is_taught_back(command, tmp_path):
     assert '<img src="data:image/png' in (tmp_path / "r.html").read_text()
     assert "with 2 boxed pages" in command("learn", "kb", "c.json")[2]
     assert [each["kind"] for each in json.loads(command("examples", "kb", "--json")[1])["examples"]].count("page") == 5
+
+
+def test_a_caption_never_hides_another_symbols_id_or_name():
+    symbols = [
+        {"id": number, "label": "step", "box": [50 * number, 0, 9, 9], "caption": caption}
+        for number, caption in enumerate(["2", "symbol-3", None], 1)
+    ]
+    diagram = Diagram.from_dict({"symbols": symbols})
+    assert [diagram.symbol(each).id for each in (2, "2", "symbol-3")] == [2, 2, 2]
+    assert diagram.to_case().entities == ("2", "symbol-2", "symbol-3")
+
+
+def test_a_data_url_is_no_name_for_a_page(kb):
+    assert kb.read(ink_uri(255 - circuit(10).pixels)).input == "picture"

@@ -1,6 +1,7 @@
 """A diagram in the terms of `ontology/diagrams.ttl`."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Any
@@ -61,13 +62,11 @@ def _layout(diagram: SymbolGraph) -> Iterator[Relation]:
 
 def as_case(diagram: SymbolGraph) -> Case:
     """Labels are attributes. Entities are named by their captions, where those are unique."""
-    captions = [symbol.caption for symbol in diagram.symbols]
-    names = {
-        entity_of(symbol.id): symbol.caption if symbol.caption and captions.count(symbol.caption) == 1 else None
-        for symbol in diagram.symbols
-    }
+    names = {entity_of(symbol.id): symbol.caption for symbol in diagram.symbols}
     wires = [f"wire-{number}" for number in range(1, len(diagram.wires) + 1)]
     numbers = {entity: number for number, entity in enumerate([*names, *wires])}
+    uses = Counter([*numbers, *names.values()])
+    names = {entity: caption for entity, caption in names.items() if uses[caption] == 1}
     facts: list[tuple[Predicate, *tuple[str, ...]]] = [
         *((Predicate(str(symbol.label), "attribute", 1), entity_of(symbol.id)) for symbol in diagram.symbols),
         *((ontology()["Wire"], wire) for wire in wires),

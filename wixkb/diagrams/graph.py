@@ -66,9 +66,10 @@ class SymbolGraph:
     wire_paths: list[list[Polyline]] = field(default_factory=list, repr=False, compare=False)
 
     def symbol(self, id_or_caption: SymbolId) -> Symbol:
-        for symbol in self.symbols:
-            if str(id_or_caption) in (str(symbol.id), symbol.caption):
-                return symbol
+        """An id comes before a caption that is spelled like it."""
+        named = {each.caption: each for each in reversed(self.symbols)} | {str(each.id): each for each in self.symbols}
+        if str(id_or_caption) in named:
+            return named[str(id_or_caption)]
         raise WixkbError(f"{self.input} has no symbol {id_or_caption!r}. `wixkb read` lists their ids.")
 
     def without_ink(self) -> Self:
