@@ -126,3 +126,16 @@ def test_an_unknown_coco_class_is_named(tmp_path):
     path.write_text(json.dumps(json.loads(path.read_text()) | {"categories": []}))
     with pytest.raises(WixkbError, match=r"boxes.json: .*unknown class number 0"):
         boxed_pages(tmp_path)
+
+
+def test_skip_bad_learns_the_drawings_beside_a_page_that_cannot_be_read(tmp_path, command):
+    for name in ("pages", "dash"):
+        (tmp_path / name).mkdir()
+    pages = Path(saved_as_coco(tmp_path / "pages", [SAMPLE]))
+    next(pages.glob("*.png")).write_bytes(b"no picture")
+    Image.fromarray(np.pad(np.full((3, 40), 255, np.uint8), 20)).save(tmp_path / "dash" / "1.png")
+    assert command("learn", tmp_path / "none.wixkb", pages, "--skip-bad")[0] == 1
+    assert not (tmp_path / "none.wixkb").exists()
+    command("learn", tmp_path / "kb.wixkb", pages, tmp_path / "dash", "--skip-bad")
+    with KnowledgeBase(tmp_path / "kb.wixkb", create=False) as kb:
+        assert [example.label for example in kb.examples()] == ["dash"]

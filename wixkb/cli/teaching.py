@@ -101,9 +101,11 @@ def learn(
             found = read_subjects(inputs, split=split, per_class=per_class, label=label, vocabulary=vocabulary)
         else:
             found = labelled_by_row(read_subjects(inputs, split=True), listed_names(rows))
-        subjects = _usable(found, skip_bad, progress) if inputs else []
+        subjects = _usable(found, skip_bad, progress)
         labels_for(subjects, None)
         pages = _sound(pages, skip_bad)
+        if not (subjects or pages):
+            raise WixkbError("There is nothing to learn. Give pictures, folders of them, a data set or descriptions.")
         with KnowledgeBase(kb, scheduler=scheduler) as base:
             lesson = base.learn([*subjects, *pages], progress=progress, **options)
     taught = sorted({example.label for example in lesson.added})
@@ -130,8 +132,6 @@ def _usable(found: "Iterable[Subject | Unreadable]", skip_bad: bool, progress: "
         else:
             subjects.append(subject)
         progress("Reading", len(subjects), None)
-    if not subjects:
-        raise WixkbError("There is nothing to learn. Give pictures, folders of them, a data set or descriptions.")
     return subjects  # type: ignore[return-value]
 
 
@@ -143,7 +143,7 @@ def _sound(pages: "list[BoxedPage]", skip_bad: bool) -> "list[BoxedPage]":
             page.opened()
             sound.append(page)
         except WixkbError as error:
-            if not skip_bad or (page is pages[-1] and not sound):
+            if not skip_bad:
                 raise WixkbError(f"{error} Nothing was learned.") from None
             say(str(error))
     return sound
