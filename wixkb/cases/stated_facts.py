@@ -52,6 +52,10 @@ def microtheory_name(graph: Node) -> Term:
     return node_term(graph)
 
 
+def microtheory_title(graph: Node) -> str:
+    return format_term(microtheory_name(graph))
+
+
 def from_triple(triple: Triple) -> Fact:
     subject, predicate, value = triple
     return f"{subject} {UNTWINNED.get(predicate, predicate)} {value}"

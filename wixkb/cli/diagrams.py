@@ -1,5 +1,6 @@
 """`wixkb read` and `diagrams`."""
 
+from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -89,13 +90,8 @@ class _Copies:
 
         name, _, number = Path(diagram.input).name.partition("#")
         path = self._place if self._is_file else self._place / f"{Path(name).stem}{number and '-'}{number}.png"
-        first = path
-        while path in self._used:
-            path = (
-                first.with_stem(f"{first.stem}-{len(self._used) + 1}")
-                if path == first
-                else path.with_stem(f"{path.stem}-")
-            )
+        others = (path.with_stem(f"{path.stem}-{copy}") for copy in count(2))
+        path = next(each for each in chain([path], others) if each not in self._used)
         self._used.add(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         save_picture(annotated_diagram(page, diagram), path, diagram.input)

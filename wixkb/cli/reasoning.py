@@ -1,6 +1,7 @@
 """`wixkb ask` and `compare`."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from wixkb.diagrams.diagram import Diagram
     from wixkb.ink import Unreadable
     from wixkb.knowledge_base import KnowledgeBase
+
+_NOT_BLANK = re.compile(r"\S")
 
 
 def ask(
@@ -134,7 +137,8 @@ def _saved_diagrams(path: Path) -> "Iterator[Diagram]":
     text, end = read_text(path).rstrip(), 0
     while not end or end < len(text):
         try:
-            value, end = json.JSONDecoder().raw_decode(text, len(text) - len(text[end:].lstrip()))
+            start = _NOT_BLANK.search(text, end)
+            value, end = json.JSONDecoder().raw_decode(text, start.start() if start else end)
             for reading in value if isinstance(value, list) else [value]:
                 yield Diagram.from_dict({"input": str(path)} | reading if isinstance(reading, dict) else reading)
         except (json.JSONDecodeError, RecursionError) as error:

@@ -79,7 +79,7 @@ class Exchange:
             wanted = None if microtheory is None else _find(connection, microtheory)
             stored = facts.by_microtheory(connection)
         return [
-            (_name(graph), format_term(stated_facts.as_sentence(fact)))
+            (stated_facts.microtheory_title(graph), format_term(stated_facts.as_sentence(fact)))
             for graph, rows in stored.items()
             if wanted in (None, graph)
             for fact in rows
@@ -156,10 +156,6 @@ def _own_graphs(connection: Connection, memories: Memories) -> list[Graph]:
     )
 
 
-def _name(graph: Node) -> str:
-    return format_term(stated_facts.microtheory_name(graph))
-
-
 def _find(connection: Connection, microtheory: str) -> Node:
     known = facts.microtheories(connection)
     graph = stated_facts.microtheory_node(microtheory)
@@ -168,5 +164,7 @@ def _find(connection: Connection, microtheory: str) -> Node:
     for node, diagram in kept_diagrams(connection).items():
         if diagram.input == microtheory:
             return node
-    advice = did_you_mean(microtheory, list(map(_name, known)), "List its facts with `wixkb fact list`.")
+    advice = did_you_mean(
+        microtheory, list(map(stated_facts.microtheory_title, known)), "List its facts with `wixkb fact list`."
+    )
     raise WixkbError(f"This knowledge base has no facts in a microtheory {microtheory!r}. {advice}")

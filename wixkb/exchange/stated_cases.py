@@ -56,15 +56,15 @@ class StatedCases:
             return self.of_microtheory(node, vocabulary)
         if (term := format_term(node_term(node))) in self._neighbourhoods:
             return self._of_term(term, vocabulary)
-        known = [*self._diagrams, *map(_name, self._stated), *self._neighbourhoods]
+        known = [*self._diagrams, *map(stated_facts.microtheory_title, self._stated), *self._neighbourhoods]
         advice = did_you_mean(name, known[:5000], "List its facts with `wixkb fact list`.")
         raise WixkbError(f"This knowledge base has no microtheory, term or kept diagram {name!r}. {advice}")
 
     def of_microtheory(self, graph: Node, vocabulary: VocabularySource = None) -> Case:
-        facts = self._facts_in(graph)
+        facts, name = self._facts_in(graph), stated_facts.microtheory_title(graph)
         if not facts:
-            raise WixkbError(f"{_name(graph)} holds no facts to match, only rules or links of the hierarchy.")
-        return self._case(facts, _name(graph), vocabulary)
+            raise WixkbError(f"{name} holds no facts to match, only rules or links of the hierarchy.")
+        return self._case(facts, name, vocabulary)
 
     def like(self, probe: Case, among: Among | None, limit: int, rules: RulesSource) -> list[Analogue]:
         """By default, look among things of the probe's own kind."""
@@ -123,7 +123,3 @@ def _with_roles(case: Case) -> Case:
             predicate = predicate._replace(name=f"{predicate.name}/{arguments.index(focus)}")
         rows.append((predicates.setdefault(predicate, len(predicates)), *arguments))
     return Case.from_expressions(case.name, case.entities, tuple(predicates), rows)
-
-
-def _name(graph: Node) -> str:
-    return format_term(stated_facts.microtheory_name(graph))

@@ -8,32 +8,11 @@ from wixkb.support.errors import WixkbError
 COMMA = ","
 ARTICLES = frozenset({"a", "an", "the"})
 DETERMINERS = ARTICLES | {"my", "your", "his", "her", "our", "their", "some"}
-NEGATIONS = frozenset(
-    [
-        "no",
-        "not",
-        "never",
-        "neither",
-        "without",
-        "lacks",
-        "lacking",
-        "isn't",
-        "aren't",
-        "wasn't",
-        "weren't",
-        "hasn't",
-        "haven't",
-        "doesn't",
-        "don't",
-        "didn't",
-        "can't",
-        "cannot",
-        "isnt",
-        "arent",
-        "doesnt",
-        "dont",
-    ]
-)
+_NEGATING = """
+    no not never neither without lacks lacking isn't aren't wasn't weren't hasn't haven't doesn't don't didn't can't
+    cannot isnt arent doesnt dont
+"""
+NEGATIONS = frozenset(_NEGATING.split())
 
 # Trivial in "I can see", but not in "a can of beans".
 SOMETIMES_TRIVIAL = frozenset({"back", "being", "can", "down", "may", "might", "mine", "must", "saw", "well", "will"})
@@ -47,127 +26,16 @@ _ALWAYS_TRIVIAL = """
 """
 TRIVIAL = DETERMINERS | NEGATIONS | SOMETIMES_TRIVIAL | frozenset(_ALWAYS_TRIVIAL.split())
 
-_DESCRIBING = frozenset(
-    [
-        "red",
-        "orange",
-        "yellow",
-        "green",
-        "blue",
-        "purple",
-        "pink",
-        "brown",
-        "beige",
-        "tan",
-        "cream",
-        "black",
-        "white",
-        "gray",
-        "grey",
-        "gold",
-        "golden",
-        "silver",
-        "color",
-        "colour",
-        "colored",
-        "coloured",
-        "light",
-        "dark",
-        "bright",
-        "pale",
-        "large",
-        "small",
-        "big",
-        "little",
-        "long",
-        "short",
-        "tall",
-        "high",
-        "low",
-        "wide",
-        "narrow",
-        "old",
-        "new",
-        "open",
-        "closed",
-        "clean",
-        "dirty",
-        "round",
-        "square",
-        "circular",
-        "rectangular",
-        "oval",
-        "flat",
-        "solid",
-        "plain",
-        "striped",
-        "floral",
-        "patterned",
-        "wood",
-        "wooden",
-        "metal",
-        "glass",
-        "plastic",
-        "leather",
-        "stone",
-        "brick",
-        "marble",
-        "steel",
-        "stainless",
-        "fabric",
-        "left",
-        "right",
-        "top",
-        "bottom",
-        "front",
-        "back",
-        "side",
-        "middle",
-        "center",
-        "centre",
-        "corner",
-        "edge",
-        "end",
-        "far",
-        "foreground",
-        "background",
-        "picture",
-        "image",
-        "photo",
-        "photograph",
-        "view",
-        "scene",
-        "area",
-        "room",
-        "place",
-        "space",
-        "three",
-        "four",
-        "five",
-        "six",
-        "seven",
-        "eight",
-        "nine",
-        "ten",
-        "appear",
-        "look",
-        "seem",
-        "show",
-        "made",
-        "make",
-        "sit",
-        "stand",
-        "hang",
-        "cover",
-        "set",
-        "hold",
-        "paint",
-        "contain",
-        "consist",
-        "visible",
-        "like",
-    ]
-)
+_SAID_OF_ANYTHING = """
+    red orange yellow green blue purple pink brown beige tan cream black white gray grey gold golden silver color
+    colour colored coloured light dark bright pale large small big little long short tall high low wide narrow old
+    new open closed clean dirty round square circular rectangular oval flat solid plain striped floral patterned
+    wood wooden metal glass plastic leather stone brick marble steel stainless fabric left right top bottom front
+    back side middle center centre corner edge end far foreground background picture image photo photograph view
+    scene area room place space three four five six seven eight nine ten appear look seem show made make sit stand
+    hang cover set hold paint contain consist visible like
+"""
+_DESCRIBING = frozenset(_SAID_OF_ANYTHING.split())
 """What is said of the things in any scene. In a sentence it says little, even if a dictionary has a page of it."""
 
 # A compound does not reach across these, unless the full stop is that of an initial, "St." or the like.

@@ -44,7 +44,8 @@ def boxed_pages(path: str | os.PathLike[str]) -> list[BoxedPage]:
         except READING_ERRORS as error:
             raise WixkbError(unreadable(str(file), error).message) from None
         for page in (each for each in found if each.labels):
-            if page.source in pages and pages[page.source][2:4] != page[2:4]:
+            earlier = pages.get(page.source, page)
+            if (earlier.labels, earlier.boxes) != (page.labels, page.boxes):
                 raise WixkbError(f"{file}: {page.source} has other boxes in another file. Give just one of the two.")
             pages[page.source] = page
     boxed = {os.path.normpath(source) for source in pages}

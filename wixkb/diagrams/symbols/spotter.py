@@ -191,7 +191,7 @@ def _varied(rows: _Rows, chosen: Integers, random: np.random.Generator) -> tuple
 
 def _fitted(boxes: Boxes, places: Boxes) -> Boxes:
     """People leave room in their boxes. Take the largest place that lies within each, unless the box is tight."""
-    shares, within = overlaps(np.concatenate([places, boxes[:0]]), boxes)
+    shares, within = overlaps(places, boxes)
     fits = np.vstack([shares * (within > 0.85), np.full(len(boxes), 0.15)])
     best = fits.argmax(axis=0)
     is_loose = (best < len(places)) & (shares.max(axis=0, initial=0) < 0.8)

@@ -18,8 +18,8 @@ _LEAST_SHARE, _MOST_SHARE, _LARGE_SHARE = 0.06, 0.95, 0.35
 _STEPS = (0.25, 0.12, 0.05)
 """The changes of colour, as shares of the brightness, that are tried for the surface's edge."""
 _SHADOWS, _SAME_HUE = (0.3, 0.45, 0.6), 1.15
-_BOXY, _WHOLE = 0.9, 0.5
 """The shares of the light that a shadow may leave, and how much more it may dim one channel than another."""
+_BOXY, _WHOLE = 0.9, 0.5
 _NOISE = 12
 """Added before one brightness is divided by another, so that noise in the dark does not count as a change."""
 _CORNER, _CONVEX, _MOST_OF_THE_EDGE = 0.012, 0.95, 0.7

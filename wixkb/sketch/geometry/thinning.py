@@ -9,7 +9,7 @@ from wixkb.support.jit import jit
 def thin(mask: NDArray[np.uint8] | NDArray[np.bool_], *, layers: int = 2**30) -> NDArray[np.uint8]:
     """Return the 8-connected skeleton of the nonzero pixels, as zeros and ones. The outermost pixels count as blank.
 
-    Skeleton lose at most `layers` pixels on each side.
+    Strokes lose at most `layers` pixels on each side.
 
     >>> int(thin(np.pad(np.ones((3, 9), np.uint8), 1)).sum(axis=0).max())
     1

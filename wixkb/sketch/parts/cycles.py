@@ -10,7 +10,7 @@ from wixkb.sketch.geometry.skeleton import Skeleton
 
 MOST_CYCLES = 16
 PEN = 0.03
-"""Skeleton are redrawn this wide, whatever pen was used: a fraction of the drawing's size, or three pixels."""
+"""Strokes are redrawn this wide, whatever pen was used: a fraction of the drawing's size, or three pixels."""
 SMALLEST_HOLE = 0.03
 
 
