@@ -42,7 +42,7 @@ def test_a_token_guards_everything_but_the_page(start):
 
 @pytest.mark.parametrize(("host", "token"), [("0.0.0.0", None), ("", None), ("lab.example", None), ("::", "")])
 def test_listening_widely_requires_a_token(host, token):
-    with pytest.raises(WixkbError, match="token"):
+    with pytest.raises(WixkbError, match=r"--(no-)?token"):
         check_exposure(host, token)
     check_exposure(host, "s3cret")
 
