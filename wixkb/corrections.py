@@ -22,15 +22,11 @@ class Corrections:
 
     def forget_label(self, label: Label) -> int:
         with self._erasing() as connection:
-            count = examples.delete_label(connection, examples.find_label(connection, str(label)))
-            prune_pages(connection)
-        return count
+            return examples.delete_label(connection, examples.find_label(connection, str(label)))
 
     def forget_examples(self, ids: Iterable[str]) -> int:
         with self._erasing() as connection:
-            count = sum(forget_page(connection, each) or examples.delete_example(connection, each) for each in ids)
-            prune_pages(connection)
-        return count
+            return sum(forget_page(connection, each) or examples.delete_example(connection, each) for each in ids)
 
     def forget_diagram(self, name: str) -> int:
         with forgetting(self._database) as connection:
@@ -40,6 +36,7 @@ class Corrections:
     def _erasing(self) -> Iterator[Connection]:
         with forgetting(self._database) as connection, self.following_deletions(connection):
             yield connection
+            prune_pages(connection)
 
     @contextmanager
     def following_deletions(self, connection: Connection) -> Iterator[None]:

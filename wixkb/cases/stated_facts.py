@@ -1,10 +1,12 @@
 """The facts that users import or add. Each is held as one triple if one can say it, and else as an s-expression."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from itertools import chain
 from typing import cast
 from urllib.parse import unquote
 
+from wixkb.cases.rdf.hierarchy import Hierarchy
 from wixkb.cases.rdf.nodes import (
     GENL_MT,
     GENLS,
@@ -124,6 +126,11 @@ def links(facts: Iterable[Fact]) -> list[Triple]:
     """Return the triples of the facts that could relate one term to another."""
     linking = (fact for fact in facts if not fact.startswith("(") or fact.startswith(("(genl", "(inverse ")))
     return triples(from_sentence(parse_sentence(fact)) if fact.startswith("(") else fact for fact in linking)
+
+
+def hierarchy_of(stated: Mapping[Node, list[Fact]], known: Iterable[Triple] = ()) -> Hierarchy:
+    """Return the one hierarchy that SPARQL, Prolog and SME follow."""
+    return Hierarchy([*known, *links(chain.from_iterable(stated.values()))])
 
 
 def with_collection_renamed(fact: Fact, old: str, new: str) -> Fact:

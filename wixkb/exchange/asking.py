@@ -71,7 +71,7 @@ class Questions:
         for graph, fact in given:
             program.add_stored(graph, [fact])
         if given:
-            hierarchy = dataset.hierarchy_of({**stored.stated, "": [fact for _, fact in given]})
+            hierarchy = stated_facts.hierarchy_of({**stored.stated, "": [fact for _, fact in given]})
         reached = program.reached_from(question.calls, hierarchy)
         scope = None if page else _taught_scope(question, program, reached)
         if scope is not None:
@@ -100,7 +100,7 @@ class Questions:
                 diagrams.add_stored(graph, [row for row in rows if row.startswith("(")])
             else:
                 users.add_stored(graph, rows)
-        self._stored = stored = _Stored(revision, stated, users, diagrams, dataset.hierarchy_of(stated))
+        self._stored = stored = _Stored(revision, stated, users, diagrams, stated_facts.hierarchy_of(stated))
         return stored
 
     def _of_examples(self, revision: object, *, with_parts: bool) -> Program:

@@ -17,7 +17,6 @@ from wixkb.cases.syntax.descriptions import VocabularySource
 from wixkb.cases.syntax.krf import matchable
 from wixkb.diagrams.diagram import Diagram
 from wixkb.diagrams.facts import DIAGRAMS
-from wixkb.exchange.view.dataset import hierarchy_of
 from wixkb.support.errors import WixkbError, did_you_mean
 
 Among = Literal["microtheories", "terms", "diagrams"]
@@ -46,7 +45,7 @@ class StatedCases:
     def __init__(self, stated: Mapping[Node, list[Fact]], diagrams: Iterable[Diagram]) -> None:
         self._stated = {graph: rows for graph, rows in stated.items() if not graph.startswith(DIAGRAMS)}
         self._diagrams = {diagram.input: diagram for diagram in diagrams}
-        self.hierarchy = hierarchy_of(stated)
+        self.hierarchy = stated_facts.hierarchy_of(stated)
 
     def named(self, name: str, vocabulary: VocabularySource = None) -> Case:
         if name in self._diagrams:

@@ -12,9 +12,7 @@ from wixkb.learning.example import KINDS, Lesson
 from wixkb.learning.labels import known_label
 from wixkb.support.errors import WixkbError
 from wixkb.web import samples
-from wixkb.web.request import ApiRequest
-
-_LONGEST_NAME = 255
+from wixkb.web.request import LONGEST_NAME, ApiRequest
 
 
 def warm_up(kb: KnowledgeBase) -> None:
@@ -53,7 +51,7 @@ def _symbol(kb: KnowledgeBase, request: ApiRequest) -> Symbol:
 
 def learn(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
     label = request.text("label")
-    name = request.text("name", f"drawing-{kb.memory().size + 1}")[:_LONGEST_NAME]
+    name = request.text("name", f"drawing-{kb.memory().size + 1}")[:LONGEST_NAME]
     return lesson_json(kb.learn([replace(to_drawing(request.picture()), source=name)], as_taught(kb, label)))
 
 

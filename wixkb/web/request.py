@@ -28,7 +28,7 @@ TEXT_BYTES = 16 * MEGABYTE
 JSON, FORM, SPARQL = "application/json", "application/x-www-form-urlencoded", "application/sparql-query"
 MULTIPART = "multipart/form-data"
 _MOST_FILES = 20_000
-_LONGEST_NAME = 255
+LONGEST_NAME = 255
 
 Structure = TypeVar("Structure", list[Any], dict[str, Any])
 
@@ -84,7 +84,7 @@ class ApiRequest:
 
     @property
     def file_name(self) -> str:
-        return self.text("name", self.files[0][0] if self.files else "picture")[:_LONGEST_NAME]
+        return self.text("name", self.files[0][0] if self.files else "picture")[:LONGEST_NAME]
 
     @contextmanager
     def saved(self) -> Iterator[tuple[Path, list[Path]]]:

@@ -114,7 +114,9 @@ def _build(folder: Path, contents: Contents, progress: Progress) -> None:
     earlier = _of_same_scope(folder)
     usable = [snapshot for snapshot in earlier if f"-{software}-" in snapshot.name]
     outline = standing_outline(usable[-1], contents.connection) if usable else None
-    usable, (graphs, outline) = usable if outline else [], contents.graphs(outline)
+    if outline is None:
+        usable = []
+    graphs, outline = contents.graphs(outline)
     draft = folder.with_name(f"draft-{secrets.token_hex(4)}")  # A killed process's writer may still be at work.
     versions = {graph.name: graph.version for graph in graphs}
     try:

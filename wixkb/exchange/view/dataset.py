@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, partial
-from itertools import chain
 
 from pyoxigraph import Quad
 
@@ -25,9 +24,9 @@ def graph_of_triples(name: Node, version: str, triples: Callable[[], Iterable[Tr
 
 
 def fact_graphs(stated: Mapping[Node, list[Fact]]) -> list[Graph]:
-    """Return the microtheories that users have imported or added to."""
+    """Return the microtheories that users have imported or added to, for an export, which needs no versions."""
     return [
-        Graph(name, digest(rows), partial(stated_facts.triples, rows), partial(map, stated_facts.as_sentence, rows))
+        Graph(name, "", partial(stated_facts.triples, rows), partial(map, stated_facts.as_sentence, rows))
         for name, rows in stated.items()
     ]
 
@@ -101,15 +100,9 @@ def _with_consequences(graphs: Mapping[Node, Graph], hierarchy: Hierarchy) -> li
     return [graph_of_triples(INFERRED_GRAPH, digest(closure), lambda: closure), *map(inferred, names)]
 
 
-def hierarchy_of(stated: Mapping[Node, list[Fact]], *, with_ontology: bool = False) -> Hierarchy:
-    """Return the one hierarchy that SPARQL, Prolog and SME follow."""
-    own = _as_triples(ontology_triples()) if with_ontology else ()
-    return Hierarchy([*own, *stated_facts.links(chain.from_iterable(stated.values()))])
-
-
 @cache
 def ontology_hierarchy() -> Hierarchy:
-    return hierarchy_of({}, with_ontology=True)
+    return Hierarchy(_as_triples(ontology_triples()))
 
 
 @cache

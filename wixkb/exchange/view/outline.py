@@ -3,14 +3,12 @@
 import json
 from collections.abc import Callable, Mapping
 from functools import cache
-from itertools import chain
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from wixkb.cases import stated_facts
 from wixkb.cases.rdf.hierarchy import Hierarchy
 from wixkb.cases.rdf.nodes import Node, Triple
-from wixkb.cases.stated_facts import Fact
+from wixkb.cases.stated_facts import Fact, hierarchy_of
 from wixkb.store import facts
 from wixkb.store.facts import Tally
 
@@ -48,15 +46,11 @@ class Outlined(NamedTuple):
 
 def outlined(connection: Connection, earlier: Outline | None, ontology: list[Triple]) -> Outlined:
     """`earlier` must still hold."""
-
-    def hierarchy_of(known: list[Triple], stated: Stated) -> Hierarchy:
-        return Hierarchy([*known, *stated_facts.links(chain.from_iterable(stated.values()))])
-
     tally, stated = facts.tally(connection), cache(lambda: facts.by_microtheory(connection))
     if earlier is not None and tally.rows - earlier.tally.rows <= _MOST_ADDED:
         added = facts.by_microtheory(connection, earlier.tally.last)
-        if (hierarchy := hierarchy_of(earlier.links, added)).as_triples() == earlier.links:
+        if (hierarchy := hierarchy_of(added, earlier.links)).as_triples() == earlier.links:
             counts = {name: earlier.versions.get(name, 0) + len(rows) for name, rows in added.items()}
             return Outlined(Outline(tally, earlier.versions | counts, earlier.links), hierarchy, stated, added)
-    hierarchy, counts = hierarchy_of(ontology, stated()), {name: len(rows) for name, rows in stated().items()}
+    hierarchy, counts = hierarchy_of(stated(), ontology), {name: len(rows) for name, rows in stated().items()}
     return Outlined(Outline(tally, counts, hierarchy.as_triples()), hierarchy, stated, None)
