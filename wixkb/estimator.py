@@ -33,6 +33,7 @@ class AnalogicalClassifier(ClassifierMixin, BaseEstimator):
         *,
         pose: str | None = None,
         detail: str | None = None,
+        focus: str | None = None,
         mirror: bool | None = None,
         turn: bool | None = None,
         threshold: float | None = None,
@@ -44,6 +45,7 @@ class AnalogicalClassifier(ClassifierMixin, BaseEstimator):
         self.preset = preset
         self.pose = pose
         self.detail = detail
+        self.focus = focus
         self.mirror = mirror
         self.turn = turn
         self.threshold = threshold

@@ -55,6 +55,7 @@ def _choices(settings: dict[str, Any]) -> list[tuple[str, str]]:
         "preset": lambda: settings["preset"],
         "pose": lambda: f"{settings['pose']}: {_POSES[settings['pose']]}",
         "detail": lambda: settings["detail"],
+        "focus": lambda: settings["focus"],
         "mirror": lambda: allowed("mirror", "never_mirrored"),
         "turn": lambda: allowed("turn", "never_turned"),
         "keep_texture": lambda: "yes" if settings["keep_texture"] else "no",

@@ -41,6 +41,12 @@ class Detail(StrEnum):
     fine = "fine"
 
 
+class Focus(StrEnum):
+    whole = "whole"
+    middle = "middle"
+    rim = "rim"
+
+
 def learn(
     kb: KnowledgeBaseFile,
     inputs: Inputs,
@@ -55,6 +61,7 @@ def learn(
     preset: PresetName = None,
     pose: Annotated[Pose | None, typer.Option(help="Take out slant; nothing; or proportions and angle.")] = None,
     detail: Annotated[Detail | None, typer.Option(help="How finely edges are cut.")] = None,
+    focus: Annotated[Focus | None, typer.Option(help="Which part of a drawing counts most.")] = None,
     mirror: Annotated[bool | None, typer.Option(help="Mirror images mean the same.", show_default=False)] = None,
     turn: Annotated[bool | None, typer.Option(help="Quarter turns mean the same.", show_default=False)] = None,
     threshold: Annotated[float | None, typer.Option(min=0, max=1, help="SAGE's assimilation threshold.")] = None,
@@ -83,6 +90,7 @@ def learn(
         "preset": preset and preset.value,
         "pose": pose and pose.value,
         "detail": detail and detail.value,
+        "focus": focus and focus.value,
         "mirror": mirror,
         "turn": turn,
         "threshold": threshold,

@@ -8,6 +8,7 @@ import numpy as np
 from wixkb.analogy.prolog.rules import MAX_SECONDS, SHIPPED_RULES, StoredRules, load_rules
 from wixkb.ink.measures import MEASURES, Measure
 from wixkb.sketch.fragments.families import DETAILS, Detail
+from wixkb.sketch.fragments.focus import FOCUSES, Focus
 from wixkb.sketch.fragments.normalization import POSES, Pose
 from wixkb.sketch.parts import ATTRIBUTES
 from wixkb.support.errors import WixkbError
@@ -23,6 +24,7 @@ class Options:
     preset: Preset | None = None
     pose: Pose | None = None
     detail: Detail | None = None
+    focus: Focus | None = None
     mirror: bool | None = None
     turn: bool | None = None
     threshold: float | None = None
@@ -43,6 +45,7 @@ class Options:
         _check("preset", self.preset, PRESETS)
         _check("pose", self.pose, POSES)
         _check("detail", self.detail, DETAILS)
+        _check("focus", self.focus, FOCUSES)
         if self.attributes is not None:
             object.__setattr__(self, "attributes", tuple(self.attributes))
             for attribute in self.attributes:

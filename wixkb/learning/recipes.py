@@ -1,7 +1,7 @@
 """What a preset is: the levels at which an example is described, and how remindings become an answer."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -44,17 +44,16 @@ def recipe_for(kind: Kind, options: Options) -> Recipe:
 
 
 def _default(options: Options) -> Recipe:
-    fragments = FragmentLevel(**options.given("pose", "detail", "keep_texture", "measures"))
+    fragments = FragmentLevel(**options.given("pose", "detail", "focus", "keep_texture", "measures"))
     parts, strokes = PartLevel(**options.given("closed_only")), StrokeLevel(fragments.keep_texture)
     choices = {
         "preset": "default",
         "mirror": False,
         "turn": False,
         "closed_only": False,
-        "measures": (),
         "attributes": parts.attributes,
     }
-    choices |= {"pose": fragments.pose, "detail": fragments.detail, "keep_texture": fragments.keep_texture}
+    choices |= asdict(fragments)
     return Recipe(
         matched=fragments,
         stated=(parts, strokes, fragments),

@@ -24,8 +24,10 @@ from wixkb.learning.profiles import FEWEST_FOR_A_HABIT, GROUP, profile_of, varie
 from wixkb.learning.recognizer import Recognizer
 from wixkb.learning.settings import Settings
 from wixkb.learning.shelf import by_label
+from wixkb.learning.tuning.presumptions import focus_for, goes_with_shape
 from wixkb.learning.twins import COMPARED, find_twins
 from wixkb.sketch.fragments.contours import LENGTH
+from wixkb.sketch.fragments.focus import FOCUSES
 from wixkb.sketch.fragments.level import FragmentLevel
 from wixkb.sketch.fragments.variations import AS_DRAWN
 from wixkb.sketch.geometry.frames import is_frame
@@ -37,8 +39,8 @@ _INTRICATE = 4.4
 """The length of contour, in drawing widths, above which a drawing is presumed to need fine detail."""
 _MANY_LABELS = 5
 """Fewer labels, from a few examples, are told apart better by their broad shapes."""
-_WORTH_A_CHANGE, _WORTH_THE_TIME, _WORTH_MEASURING = 0.01, 0.02, 0.003
-"""The least fall in Brier's score for which a usual setting is given up, fine detail is, and a measure counts."""
+_WORTH_A_CHANGE, _WORTH_THE_TIME, _WORTH_A_DETAIL = 0.01, 0.02, 0.003
+"""The least fall in Brier's score that is worth another setting, fine detail, and a measure or a focus."""
 _INVERSE_TEMPERATURE = 3.0
 _FEWEST_TO_SCORE = 15
 _TWINS, _APART = 0.73, 0.25
@@ -69,6 +71,8 @@ class Trials:
         self._sample, self._groups = sample, by_label(sample)
         has_peers = [example for example in sample if len(self._groups[example.label]) > 1]
         self._tested = has_peers if len(self._groups) > 1 else []
+        self._owners = np.repeat(np.arange(len(self._groups)), [len(own[:COMPARED]) for own in self._groups.values()])
+        """The label of each row of `_likeness`."""
         self._cases = cache(self._encode)
         self._errors = cache(self._brier_scores)
         self._likeness = cache(self._mutual_likeness)
@@ -83,9 +87,9 @@ class Trials:
         lengths = dict(zip(self._sample, (each.points[:, LENGTH].sum() for each in contours), strict=True))
         are_frames = np.array([is_frame(ink) for ink in inks], float)
         can_tell = len(self._groups) >= _MANY_LABELS or len(self._tested) >= _FEWEST_TO_SCORE
-        if (can_tell and self._exceeds(np.sign(np.array([*lengths.values()]) - _INTRICATE), 0, 0)) or (
-            len(self._groups) >= _FEWEST_FRAMES and self._exceeds(are_frames, _MOSTLY_FRAMES, 0)
-        ):
+        if len(self._groups) >= _FEWEST_FRAMES and self._exceeds(are_frames, _MOSTLY_FRAMES, 0):
+            settings = settings.with_choices(detail="fine", focus=focus_for(inks))
+        elif can_tell and self._exceeds(np.sign(np.array([*lengths.values()]) - _INTRICATE), 0, 0):
             settings = settings.with_choices(detail="fine")
         if any(strip_texture(ink)[1] for ink in inks):
             settings = self._better(settings, settings.with_choices(keep_texture=True))
@@ -99,7 +103,10 @@ class Trials:
         # Simple drawings lose nothing but time by fine detail, so the intricate ones decide, if there are enough.
         is_intricate = np.array([lengths[example] > _INTRICATE for example in self._tested])
         judges = is_intricate if is_intricate.sum() >= _ENOUGH_INTRICATE else None
-        return self._better(settings, settings.with_choices(detail="fine"), _WORTH_THE_TIME, judges)
+        settings = self._better(settings, settings.with_choices(detail="fine"), _WORTH_THE_TIME, judges)
+        for focus in FOCUSES:
+            settings = self._better(settings, settings.with_choices(focus=focus), _WORTH_A_DETAIL)
+        return settings
 
     def _better(
         self,
@@ -117,7 +124,7 @@ class Trials:
         return challenger if self._exceeds(gains if judges is None else gains[judges], worth, 1) else usual
 
     def _better_measured(self, usual: Settings, name: Measure) -> Settings:
-        """Count a measure if it parts two labels of one shape, or else varies by label and lowers the errors."""
+        """Count a measure if it parts two labels of one shape, goes with shape, or lowers the errors."""
         logs = [np.log([measure(ink, name) for ink in inks_of(group)]) for group in self._groups.values()]
         challenger = usual.with_choices(measures=(*(usual.options.measures or ()), name))
         middles, (lows, highs) = (
@@ -127,21 +134,24 @@ class Trials:
         for first, second in np.argwhere((middles[:, None] > middles + _FAR_APART) & (lows[:, None] > highs)):
             if self._have_one_shape(usual, first, second):
                 return challenger
+        if name == "size" and goes_with_shape(middles, lambda: self._likeness_of_labels(usual.recipe.matched)):
+            return self._better(challenger, usual)
         within = np.concatenate([each - each.mean() for each in logs]).var()
         if len(self._tested) < _FEWEST_TO_SCORE or within >= (1 - _BY_LABEL) * np.concatenate(logs).var():
             return usual
-        return self._better(usual, challenger, _WORTH_MEASURING)
+        return self._better(usual, challenger, _WORTH_A_DETAIL)
 
     def _have_one_shape(self, settings: Settings, *labels: int) -> bool:
         """Are two labels' first examples as like the other's as they are like their own?"""
-        likeness, sizes = (
-            self._likeness(settings.recipe.matched),
-            [len(group[:COMPARED]) for group in self._groups.values()],
-        )
-        first, second = (sum(sizes[:label]) + np.arange(sizes[label]) for label in labels)
+        likeness = self._likeness(settings.recipe.matched)
+        first, second = (np.flatnonzero(self._owners == label) for label in labels)
         within = [likeness[np.ix_(own, own)][~np.eye(len(own), dtype=bool)] for own in (first, second)]
         usual = np.concatenate(within).mean() if min(map(len, within)) else _ONE_SHAPE
         return bool(likeness[np.ix_(first, second)].mean() > max(usual - _SLACK, _TWINS))
+
+    def _likeness_of_labels(self, level: Level) -> Floats:
+        shares = np.eye(len(self._groups))[self._owners] / np.bincount(self._owners)
+        return np.asarray(shares.T @ self._likeness(level) @ shares)
 
     def _mutual_likeness(self, level: Level) -> Floats:
         firsts = [self._cases(level)[example] for group in self._groups.values() for example in group[:COMPARED]]

@@ -1,17 +1,21 @@
-"""The lines between ink and paper on a page, measured point by point and cut into equal fragments."""
+"""The lines between ink and paper on a page, measured point by point and cut into fragments of equal weight."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wixkb.sketch.fragments.focus import Emphasis
 from wixkb.support.jit import jit
 
-QUANTITIES = ("x", "y", "heading", "bend", "outline size", "hole size", "length")
-X, Y, HEADING, BEND, OUTLINE_SIZE, HOLE_SIZE, LENGTH = range(len(QUANTITIES))
+QUANTITIES = ("x", "y", "heading", "bend", "outline size", "hole size", "in row", "in column", "length", "weight")
+X, Y, HEADING, BEND, OUTLINE_SIZE, HOLE_SIZE, IN_ROW, IN_COLUMN, LENGTH, WEIGHT = range(len(QUANTITIES))
 
 NO_SIZE = 99.0
+SHARP_BEND = 0.2
 _FEWEST_POINTS = 10
+_LANES_A_WIDTH, _LANES = 25, 50
+"""Lines are counted in lanes, which cover two drawing widths."""
 
 
 class Contours(NamedTuple):
@@ -24,7 +28,7 @@ class Contours(NamedTuple):
 
 
 @jit
-def trace_contours(skeleton: NDArray[np.uint8], width: int, chord: int, fragments: int) -> Contours:
+def trace_contours(skeleton: NDArray[np.uint8], width: int, chord: int, fragments: int, emphasis: Emphasis) -> Contours:
     """Draw over `skeleton` with a thin pen, follow both sides of each line, and cut them into `fragments`.
 
     Headings and bends are measured over `chord` pixels each way.
@@ -41,6 +45,8 @@ def trace_contours(skeleton: NDArray[np.uint8], width: int, chord: int, fragment
         _measure(
             places[starts[cycle] : starts[cycle + 1]], side, width, chord, points[starts[cycle] : starts[cycle + 1]]
         )
+    _count_lines(points, places, width)
+    _weigh(points, emphasis)
     middles, links = _cut(points, starts, fragments)
     return Contours(points, middles, links)
 
@@ -111,6 +117,40 @@ def _measure(places: NDArray[np.float32], side: int, width: int, chord: int, poi
 
 
 @jit
+def _count_lines(points: NDArray[np.float32], places: NDArray[np.float32], width: int) -> None:
+    """Fill in how many lines each point's row crosses, and its column. That is what counts flags, bars and teeth."""
+    counts = np.zeros((2, _LANES), np.float32)
+    for axis in (X, Y):
+        across = X + Y - axis
+        for point in range(1, len(points)):
+            # A line has two sides. A longer step is from one cycle to the next.
+            step = abs(places[point, across] - places[point - 1, across])
+            if step <= 1:
+                lane = (points[point, across] + 1) * _LANES_A_WIDTH
+                counts[axis, int(lane)] += step * (int(lane) + 1 - lane)
+                counts[axis, int(lane) + 1] += step * (lane - int(lane))
+        for point in range(len(points)):
+            lane = (points[point, across] + 1) * _LANES_A_WIDTH
+            here, beyond = counts[axis, int(lane)], counts[axis, int(lane) + 1]
+            points[point, IN_ROW + axis] = (here + (beyond - here) * (lane - int(lane))) * _LANES_A_WIDTH / width / 2
+
+
+@jit
+def _weigh(points: NDArray[np.float32], emphasis: Emphasis) -> None:
+    """Share the whole length among the points again, as the emphasis has it."""
+    length = weight = 0.0
+    for point in range(len(points)):
+        share = 1 + emphasis.bends * min(abs(points[point, BEND]) / SHARP_BEND, 1)
+        if emphasis.middle:
+            squared = (points[point, X] ** 2 + points[point, Y] ** 2) / emphasis.deviation**2
+            share *= 1 + emphasis.middle * np.exp(-squared / 2)
+        points[point, WEIGHT] = share * points[point, LENGTH]
+        length, weight = length + points[point, LENGTH], weight + points[point, WEIGHT]
+    for point in range(len(points)):
+        points[point, WEIGHT] *= length / weight
+
+
+@jit
 def _cut(
     points: NDArray[np.float32], starts: NDArray[np.int64], fragments: int
 ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
@@ -118,7 +158,7 @@ def _cut(
     lengths = np.zeros(len(starts) - 1)
     for cycle in range(len(lengths)):
         for point in range(starts[cycle], starts[cycle + 1]):
-            lengths[cycle] += points[point, LENGTH]
+            lengths[cycle] += points[point, WEIGHT]
     middles, links = np.empty(fragments, np.int32), np.empty(2 * fragments, np.int32)
     made = linked = 0
     whole, covered = lengths.sum(), 0.0
@@ -126,7 +166,7 @@ def _cut(
         covered += length
         first, share, walked = made, min(fragments, int(covered / whole * fragments + 0.5)) - made, 0.0
         for point in range(starts[cycle], starts[cycle + 1]):
-            walked += points[point, LENGTH]
+            walked += points[point, WEIGHT]
             if made - first < share and walked >= (made - first + 0.5) * length / share:
                 middles[made] = point
                 made += 1

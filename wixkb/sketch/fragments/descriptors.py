@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from wixkb.sketch.fragments.contours import BEND, HEADING, LENGTH, Contours, X, Y
+from wixkb.sketch.fragments.contours import BEND, HEADING, SHARP_BEND, WEIGHT, Contours, X, Y
 from wixkb.sketch.fragments.families import EDGES, LAYERS, PLACES, SILHOUETTE, THINGS, TURNS, Families
 from wixkb.support.jit import jit
 
@@ -13,7 +13,7 @@ CONTENT_SIDE = 5
 _GRID = 33
 _REACH = 0.8
 _LANES, _SKIN = 80, 0.015
-_TIP, _NOTCH = 0.2, -0.12
+_TIP, _NOTCH = SHARP_BEND, -0.12
 _CONTENT_REACH = 0.38
 _CONTENT_BLUR = 0.1
 
@@ -49,7 +49,7 @@ def _tally(points: NDArray[np.float32]) -> NDArray[np.float32]:
     maps, is_exposed = np.zeros((len(LAYERS), _GRID, _GRID * THINGS), np.float32), _exposed(points)
     for point in range(len(points)):
         u, v = _on_grid(points[point, X]), _on_grid(points[point, Y])
-        length, heading, bend = points[point, LENGTH], points[point, HEADING], points[point, BEND]
+        length, heading, bend = points[point, WEIGHT], points[point, HEADING], points[point, BEND]
         _add(maps, EDGES, u, v, 0, 8, heading, length)
         if is_exposed[point]:
             _add(maps, SILHOUETTE, u, v, 0, 8, heading, length)

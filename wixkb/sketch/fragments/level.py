@@ -15,6 +15,7 @@ from wixkb.ink.measures import Measure
 from wixkb.sketch.fragments.contours import HOLE_SIZE, LENGTH, NO_SIZE, Contours, X, Y, trace_contours
 from wixkb.sketch.fragments.descriptors import describe
 from wixkb.sketch.fragments.families import Detail, families
+from wixkb.sketch.fragments.focus import EMPHASES, Focus
 from wixkb.sketch.fragments.measured import with_entries
 from wixkb.sketch.fragments.normalization import NormalizedInk, Pose, redraw
 from wixkb.sketch.geometry.lines import Element, Line
@@ -79,9 +80,10 @@ class FragmentLevel(SketchLevel):
     """Cut fragments from hatching and dots too, for labels that differ in nothing else."""
     measures: tuple[Measure, ...] = ()
     """What counts besides shape."""
+    focus: Focus = "whole"
 
     name = "fragments"
-    version = 2
+    version = 3
     is_bulky = True
 
     @property
@@ -90,9 +92,10 @@ class FragmentLevel(SketchLevel):
 
     def view(self, content: Ink, name: str = "example") -> FragmentView:
         (span, width, thinning, chord, count), attributes = _RESOLUTIONS[self.detail], families(self.detail)
+        span *= EMPHASES[self.focus].room
         ink = np.asarray(content if self.keep_texture else strip_texture(np.asarray(content))[0])
         normalized = redraw(ink, self.pose, span, width, thinning)
-        contours = trace_contours(normalized.pixels, width, chord, count)
+        contours = trace_contours(normalized.pixels, width, chord, count, EMPHASES[self.focus])
         bits, content_vector = describe(contours, attributes)
         heads, offsets = _chain(len(contours.links) // 2)
         case = Case(

@@ -8,12 +8,12 @@ from wixkb.ink.measures import Measure, measure
 
 _SHARE = 0.35
 """Of the vector's squared length, for each measure."""
-_SPREAD, _STEPS, _STEP = 0.33, 32, 0.25
+_SPREAD, _STEPS, _STEP = 0.5, 24, 0.4
 """In logarithms. The steps run round a circle, so that any unit will do."""
 
 
 def with_entries(shape: NDArray[np.float32], ink: Ink, names: tuple[Measure, ...]) -> NDArray[np.float32]:
-    """Follow a drawing's content vector with a bump for each measure. Bumps overlap by half at a ratio of 1.7."""
+    """Follow a drawing's content vector with a bump for each measure. Bumps overlap by half at a ratio of 2.3."""
     blocks = [shape / (np.linalg.norm(shape) or 1) * np.sqrt(1 - _SHARE)]
     for name in names:
         off = (np.arange(_STEPS) - np.log(measure(ink, name)) / _STEP + _STEPS / 2) % _STEPS - _STEPS / 2

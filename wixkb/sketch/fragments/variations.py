@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.cases import Case, PackedAttributes
-from wixkb.sketch.fragments.contours import HEADING, X, Y
+from wixkb.sketch.fragments.contours import HEADING, IN_COLUMN, IN_ROW, X, Y
 from wixkb.sketch.fragments.descriptors import CONTENT_SIDE
 from wixkb.sketch.fragments.families import DETAILS, LAYERS, PLACES, THINGS, TURNS, Detail, families
 
@@ -75,6 +75,8 @@ def _attribute_sources(variation: Variation, detail: Detail) -> NDArray[np.int64
             quantity, middle = X if axis[0] else Y, middle * sum(axis)
         elif quantity == HEADING:
             middle = variation.of_heading(middle)
+        elif quantity in (IN_ROW, IN_COLUMN) and variation.turns % 2:
+            quantity = IN_ROW + IN_COLUMN - quantity
         sources[np.abs(windows - (quantity, middle, half_width)).sum(axis=1).argmin()] = column
     for layer, _, _, _, levels, *_ in neighbourhoods.tolist():
         for _ in range(int(levels)):

@@ -1,14 +1,21 @@
 """Frames: the boxes, rings and diamonds of a notation, with or without something inside."""
 
+from typing import Literal
+
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from wixkb.ink import STROKE_LEVEL, Ink
 from wixkb.ink.imaging import above, morphed, pen_width
 
 _GAP, _STUB = 0.1, 0.35
 """The widest gap in an outline, as a share of the drawing; and what is left off its body, as a share of that."""
-_CONVEX, _MOST_OF_THE_BOX, _ROOMY = 0.88, 0.5, 1.8
+_CONVEX, _LEAST_OF_THE_BOX, _ROOMY = 0.94, 0.35, 1.8
+_INSIDE, _LEAST_MARK = 0.45, 0.6
+"""As shares of the depth of a frame's middle: how far in its inside begins, and the shortest line that is a mark."""
+_LINE_OF_WRITING, _FEWEST_LETTERS = 1.8, 7
+"""Writing is so much wider than it is tall, or else in so many pieces."""
 
 
 def is_frame(ink: Ink) -> bool:
@@ -21,8 +28,27 @@ def is_frame(ink: Ink) -> bool:
     strokes = np.pad(above(ink, STROKE_LEVEL), gap)
     outlines = cv2.findContours(morphed(strokes, cv2.MORPH_DILATE, gap), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     filled = morphed(cv2.drawContours(np.zeros_like(strokes), outlines, -1, 1, cv2.FILLED), cv2.MORPH_ERODE, gap)
-    if (depth := cv2.distanceTransform(filled, cv2.DIST_L2, 3).max()) <= _ROOMY * pen_width(strokes):
+    depths = _depths(filled)
+    if depths.max() <= _ROOMY * pen_width(strokes):
         return False
-    body = morphed(filled, cv2.MORPH_OPEN, round(2 * _STUB * depth))
+    radius = _STUB * depths.max()  # Opened by a disc, since a square would cut the tips off a diamond.
+    body = (_depths((depths < radius).view(np.uint8)) < radius).view(np.uint8)
     hull, (*_, width, height) = cv2.contourArea(cv2.convexHull(cv2.findNonZero(body))), cv2.boundingRect(body)
-    return bool(body.sum() > _CONVEX * hull and width * height > _MOST_OF_THE_BOX * ink.size)
+    return bool(body.sum() > _CONVEX * hull and width * height > _LEAST_OF_THE_BOX * ink.size)
+
+
+def inside_of(ink: Ink) -> Literal["nothing", "a mark", "writing"]:
+    """Say what lies well within a drawing's convex hull, which a gap in its frame does not change."""
+    strokes = above(ink, STROKE_LEVEL)
+    hull = cv2.fillConvexPoly(np.zeros_like(strokes), cv2.convexHull(cv2.findNonZero(strokes)), 1)
+    depths = _depths(hull)
+    inside = strokes * (depths > _INSIDE * depths.max())
+    if np.count_nonzero(inside) < _LEAST_MARK * depths.max() * pen_width(strokes):
+        return "nothing"
+    *_, width, height = cv2.boundingRect(inside)
+    pieces = cv2.connectedComponents(inside)[0] - 1
+    return "writing" if (pieces > 1 and width > _LINE_OF_WRITING * height) or pieces >= _FEWEST_LETTERS else "a mark"
+
+
+def _depths(mask: NDArray) -> NDArray:
+    return cv2.distanceTransform(mask, cv2.DIST_L2, 3)
