@@ -23,8 +23,7 @@ PEN = 3.0
 
 _MOST_ENLARGED, _MOST_PIXELS = 1.6, 24e6
 _GLANCE_SIDE, _ROOM = 2400, 0.04
-_BROADEST_STROKE = 10
-"""In pen widths. What is dark and broader than this is a shadow."""
+_LEAST_ROOM = 10 * PEN
 _FAINT, _CLEAR = 0.26, 0.5
 """As shares of firm ink."""
 _VOTER = 32
@@ -78,14 +77,14 @@ class PageInk:
 def ink_of(grey: Pixels) -> PageInk:
     whole, view = on_surface(grey)
     inked, pen = _glance(whole)
-    rows, columns = window(grown(inked, _ROOM * sizes(inked).max() + _BROADEST_STROKE * PEN))
+    rows, columns = window(grown(inked, _ROOM * sizes(inked).max() + _LEAST_ROOM))
     grey = whole[rows, columns]
     if max(whole.shape) > max(_GLANCE_SIDE, 1.25 * max(grey.shape)):  # A closer look.
         _, pen = _glance(grey)
     scale = min(PEN / pen, _MOST_ENLARGED, (_MOST_PIXELS / grey.size) ** 0.5)
     page = resized(grey, tuple(max(round(side * scale), 2 * _BORDER + 1) for side in grey.shape))
     view = view @ np.array([(1 / scale, 0, columns.start), (0, 1 / scale, rows.start), (0, 0, 1)])
-    dark = darkness(cv2.GaussianBlur(page, (3, 3), 0.6), _BROADEST_STROKE * PEN)
+    dark = darkness(cv2.GaussianBlur(page, (3, 3), 0.6))
     marks, view = Sheet(page, view, dark, grain_of(dark), is_even=False).marks() or Marks(np.zeros_like(dark), view)
     marks[:_BORDER] = marks[-_BORDER:] = marks[:, :_BORDER] = marks[:, -_BORDER:] = 0
     strokes = above(marks, STROKE_LEVEL)
@@ -100,7 +99,7 @@ def _bounds(view: Floats, xs: ArrayLike, ys: ArrayLike) -> Boxes:
 def _glance(grey: Pixels) -> tuple[Boxes, float]:
     """Return the box around all that may be ink, and the pen's width."""
     small = reduced(grey, _GLANCE_SIDE)
-    dark, step = darkness(small, max(small.shape) / 40), max(grey.shape) / max(small.shape)
+    dark, step = darkness(small), max(grey.shape) / max(small.shape)
     firm = firm_ink(dark, grain_of(dark)) or 255
     return from_corner_and_size(cv2.boundingRect(above(dark, _FAINT * firm)))[0] * step, _pen(
         above(dark, _CLEAR * firm)

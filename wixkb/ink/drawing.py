@@ -17,11 +17,13 @@ Pixels = NDArray[Any]
 Box = tuple[int, int, int, int]
 """x, y, width and height."""
 
-STROKE_LEVEL = 110
-"""Strokes are `ink > STROKE_LEVEL`; lower values are their soft edges."""
+STROKE_LEVEL, FRINGE_LEVEL = 110, 24
+"""Strokes are `ink > STROKE_LEVEL`. Lower values are their soft edges, which a crop keeps down to `FRINGE_LEVEL`."""
 
 MARGIN = 2
 LONGEST_SIDE = 192
+THUMBNAIL_SIDE = 64
+"""Up to this size every pixel counts: nothing is taken for a speck, a ruled line or a shadow."""
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from wixkb.ink import limits
 from wixkb.ink.cleaning.doubts import doubts
-from wixkb.ink.cleaning.fast_path import THUMBNAIL_SIDE, plain_ink
+from wixkb.ink.cleaning.fast_path import plain_ink
 from wixkb.ink.cleaning.lattices import lattices
 from wixkb.ink.cleaning.marks import Marks, Sheet
 from wixkb.ink.cleaning.perspective import View, seen_through
@@ -15,7 +15,7 @@ from wixkb.ink.cleaning.photographs import is_photograph
 from wixkb.ink.cleaning.pieces import Choice, Pieces
 from wixkb.ink.cleaning.shrinking import cropped_ink
 from wixkb.ink.cleaning.strays import without_dust, without_scraps, without_speckle
-from wixkb.ink.drawing import LONGEST_SIDE, MARGIN, STROKE_LEVEL, Box, Drawing, Ink
+from wixkb.ink.drawing import LONGEST_SIDE, MARGIN, STROKE_LEVEL, THUMBNAIL_SIDE, Box, Drawing, Ink
 from wixkb.ink.imaging import above, channel_mean, reduced
 from wixkb.ink.measures import carried, measure, with_measures
 from wixkb.ink.page import Page
@@ -24,7 +24,7 @@ from wixkb.ink.splitting.tables import rows_of
 from wixkb.support.errors import WixkbError
 
 _BLANK = "the picture is blank. Check that the drawing shows in it."
-_SMALLEST_SHEET = 180
+_SMALLEST_SHEET, _EDGE_BLUR, _EDGE_LEVELS = 180, 2, (40, 80)
 _PAGE_PIECES, _PAGE_WEIGHT = 12, 1 / 250
 """So many pieces, drawn with so fine a pen, are a whole page."""
 _LEAST_TABLE, _LESSER_TABLE = 0.35, 0.3
@@ -38,28 +38,26 @@ def whole_drawing(page: Page, source: str, label: str | None) -> Drawing:
     if found := plain_ink(page.pixels):
         (ink, box), is_page = found, False
         ink, box = _at_scale(ink, page.scale), page.original_box(box)
-    elif marked := _marked(sheet := Sheet.of(page.pixels), source, is_one=True):
-        view, pieces, chosen = marked
+    elif is_photograph(sheet := Sheet.of(page.pixels)):
+        return _photograph(page, source, label)
+    else:
+        view, pieces, chosen = _marked(sheet, source, is_one=True)
         ink, box = _cut_out(page, view, pieces, chosen if _is_pixel_art(sheet) else without_dust(pieces, chosen))
         is_page = len(chosen) >= _PAGE_PIECES and measure(ink, "weight") < _PAGE_WEIGHT
-    else:
-        return _photograph(page, source, label)
-    return Drawing(
-        ink, source, label, box, False, bool(is_page) or (max(ink.shape) >= _SMALLEST_SHEET and is_sheet(ink))
-    )
+    is_many = bool(is_page) or (max(ink.shape) >= _SMALLEST_SHEET and is_sheet(ink))
+    return Drawing(ink, source, label, box, looks_like_sheet=is_many)
 
 
 def separate_drawings(page: Page, source: str, label: str | None) -> list[Drawing]:
     """Return each drawing on the page, in reading order."""
-    sheet = Sheet.of(page.pixels)
-    if (cells := _table_rows(sheet)) and not is_photograph(sheet, _piece_count(sheet)):
+    if is_photograph(sheet := Sheet.of(page.pixels)):
+        return [_photograph(page, source, label)]
+    if cells := _table_rows(sheet):
         _log.warning("%s: read the %d filled cells of its table, and nothing outside it.", source, sum(map(len, cells)))
         rows = [[_cut_out(page, view, *_whole(marks)) for marks, view in row] for row in cells]
-    elif marked := _marked(sheet, source, is_one=False):
-        view, pieces, chosen = marked
-        rows = [[_cut_out(page, view, pieces, group) for group in row] for row in rows_of_groups(pieces, chosen)]
     else:
-        return [_photograph(page, source, label)]
+        view, pieces, chosen = _marked(sheet, source, is_one=False)
+        rows = [[_cut_out(page, view, pieces, group) for group in row] for row in rows_of_groups(pieces, chosen)]
     found = [(ink, box, row) for row, members in enumerate(rows) for ink, box in members]
     if len(found) == 1:
         _log.warning(
@@ -72,17 +70,9 @@ def separate_drawings(page: Page, source: str, label: str | None) -> list[Drawin
 
 def _table_rows(sheet: Sheet) -> list[list[Marks]]:
     found = lattices(sheet.lines, max(sheet.dark.shape))
-    found = [
-        each
-        for each in found
-        if each.area > _LESSER_TABLE * found[0].area
-        and np.ptp(each.outline, axis=0).max() > _LEAST_TABLE * min(sheet.dark.shape)
-    ]
+    found = [each for each in found if each.area > _LESSER_TABLE * found[0].area]
+    found = [each for each in found if np.ptp(each.outline, axis=0).max() > _LEAST_TABLE * min(sheet.dark.shape)]
     return [row for lattice in sorted(found, key=lambda each: each.corners[0, 0, 1]) for row in rows_of(lattice, sheet)]
-
-
-def _piece_count(sheet: Sheet) -> int:
-    return 0 if (marks := sheet.marks()) is None else len(without_speckle(Pieces.of(marks.pixels)))
 
 
 def _whole(marks: Ink) -> tuple[Pieces, Choice]:
@@ -94,23 +84,20 @@ def _is_pixel_art(sheet: Sheet) -> bool:
     return sheet.is_even and max(sheet.dark.shape) <= THUMBNAIL_SIDE
 
 
-def _marked(sheet: Sheet, source: str, *, is_one: bool) -> tuple[View, Pieces, Choice] | None:
-    """Return the view of the page's marks, their pieces and which of those were drawn; or None for a photograph."""
+def _marked(sheet: Sheet, source: str, *, is_one: bool) -> tuple[View, Pieces, Choice]:
+    """Return the view of the page's marks, their pieces and which of those were drawn."""
     if (marks := sheet.marks()) is None or not (pieces := Pieces.of(marks.pixels)).areas.size:
         raise WixkbError(_BLANK)
     if _is_pixel_art(sheet):
         return marks.view, pieces, pieces.all
-    if not (chosen := without_speckle(pieces)).size:
-        raise WixkbError(_BLANK)
-    if is_photograph(sheet, len(chosen)):
-        return None
-    if len(chosen) > limits.PARTS:
-        raise WixkbError(
-            f"it has {len(chosen):,} separate marks, over the limit of {limits.PARTS:,}. Give a part of it."
-        )
+    if len(chosen := without_speckle(pieces)) > limits.PARTS:
+        raise WixkbError(f"it has {len(chosen):,} separate marks, over the limit of {limits.PARTS:,}. Give a part.")
     for doubt in doubts(sheet, marks.pixels):
         _log.warning("%s: %s", source, doubt)
-    return marks.view, pieces, without_scraps(pieces, chosen, is_one_photo=is_one and not sheet.is_even)
+    chosen = without_scraps(pieces, chosen, is_one_photo=is_one and not sheet.is_even, is_ruled=any(sheet.ruling))
+    if not chosen.size:
+        raise WixkbError(_BLANK)
+    return marks.view, pieces, chosen
 
 
 def _cut_out(page: Page, view: View, pieces: Pieces, chosen: Choice) -> tuple[Ink, Box]:
@@ -120,10 +107,8 @@ def _cut_out(page: Page, view: View, pieces: Pieces, chosen: Choice) -> tuple[In
     if view[0, 1] or view[1, 0]:
         outline = cv2.convexHull(cv2.findNonZero(above(pixels, STROKE_LEVEL))).reshape(-1, 2) + 0.5
     outline = seen_through(view, outline + corner)
-    (left, top), (right, bottom) = (
-        np.floor(outline.min(axis=0)).astype(int).clip(0).tolist(),
-        np.ceil(outline.max(axis=0)).astype(int).tolist(),
-    )
+    left, top = np.floor(outline.min(axis=0)).astype(int).clip(0).tolist()
+    right, bottom = np.ceil(outline.max(axis=0)).astype(int).tolist()
     scale = page.scale * np.sqrt(abs(np.linalg.det(view[:2, :2])))
     return _at_scale(ink, scale), page.original_box((left, top, right - left, bottom - top))
 
@@ -135,7 +120,7 @@ def _at_scale(ink: Ink, scale: float) -> Ink:
 def _photograph(page: Page, source: str, label: str | None) -> Drawing:
     """A photograph's ink is its edges, within a frame so that there always is some."""
     grey = channel_mean(reduced(page.pixels, LONGEST_SIDE - 2 * MARGIN))
-    edges = np.asarray(cv2.Canny(cv2.GaussianBlur(grey, (0, 0), 2), 40, 80), np.uint8)
+    edges = np.asarray(cv2.Canny(cv2.GaussianBlur(grey, (0, 0), _EDGE_BLUR), *_EDGE_LEVELS), np.uint8)
     edges[[0, -1]] = edges[:, [0, -1]] = 255
     box = page.original_box((0, 0, page.pixels.shape[1], page.pixels.shape[0]))
     return Drawing(np.pad(edges, MARGIN), source, label, box, is_photograph=True)

@@ -50,10 +50,22 @@ def is_digital(pixels: Pixels) -> bool:
     return bool(np.count_nonzero(glimpse[:, 1:] == glimpse[:, :-1]) > 0.7 * glimpse.size)
 
 
-def morphed(pixels: NDArray, operation: int, height: int, width: int | None = None) -> Pixels:
+def morphed(pixels: NDArray, operation: int, height: int = 3, width: int | None = None) -> Pixels:
     """Apply one of OpenCV's `MORPH_` operations with a rectangle whose sides are rounded up to odd numbers."""
     window = np.ones((height | 1, (height if width is None else width) | 1), np.uint8)
     return cv2.morphologyEx(pixels, operation, window)
+
+
+def dilated(pixels: NDArray, side: int = 3) -> Pixels:
+    return morphed(pixels, cv2.MORPH_DILATE, side)
+
+
+def eroded(pixels: NDArray, side: int = 3) -> Pixels:
+    return morphed(pixels, cv2.MORPH_ERODE, side)
+
+
+def gradient(pixels: NDArray, side: int = 3) -> Pixels:
+    return morphed(pixels, cv2.MORPH_GRADIENT, side)
 
 
 def above(pixels: Pixels, level: float) -> Pixels:
@@ -61,15 +73,14 @@ def above(pixels: Pixels, level: float) -> Pixels:
     return cv2.threshold(pixels, level, 255, cv2.THRESH_BINARY)[1]
 
 
+def around(mask: Pixels, room: int = 0) -> tuple[slice, slice]:
+    """Return the rows and columns that a mask is in. Most of a page is usually bare."""
+    x, y, width, height = cv2.boundingRect(mask)
+    return np.s_[max(y - room, 0) : y + max(height, 1) + room, max(x - room, 0) : x + max(width, 1) + room]
+
+
 def histogram(pixels: Pixels, mask: Pixels | None = None) -> NDArray[np.int64]:
-    counts = np.zeros(256, np.int64)
-    x, y, width, height = cv2.boundingRect(pixels if mask is None else mask)  # Most of a page is usually bare.
-    if width:
-        area = np.s_[y : y + height, x : x + width]
-        counts[:] = cv2.calcHist([pixels[area]], [0], None if mask is None else mask[area], [256], [0, 256]).ravel()
-    if mask is None:
-        counts[0] += pixels.size - width * height
-    return counts
+    return cv2.calcHist([pixels], [0], mask, [256], [0, 256]).ravel().astype(np.int64)
 
 
 def quantile(counts: NDArray[np.int64], share: float) -> int:
@@ -77,10 +88,20 @@ def quantile(counts: NDArray[np.int64], share: float) -> int:
     return int(np.searchsorted(np.cumsum(counts), share * counts.sum()))
 
 
-def numbered(mask: Pixels, connectivity: int = 8) -> tuple[int, NDArray[np.int32]]:
-    """Number the connected areas of a mask from 1, with 0 for the rest. Return also how many numbers there are."""
-    count, numbers = cv2.connectedComponents(mask, connectivity=connectivity)
-    return count, np.asarray(numbers, np.int32)
+class Areas:
+    """The connected areas of a mask, numbered from 1. An array about them has the background first."""
+
+    def __init__(self, mask: Pixels) -> None:
+        self.count, numbers = cv2.connectedComponents(mask)
+        self.numbers, self._mask = np.asarray(numbers, np.int32), mask
+
+    def along_rims(self, values: NDArray) -> NDArray:
+        """Return the sum of some values along the rim of each."""
+        is_rim = eroded(self._mask) < self._mask
+        return np.bincount(self.numbers[is_rim], values[is_rim], self.count)
+
+    def mask(self, is_chosen: NDArray[np.bool_]) -> Pixels:
+        return np.asarray((255 * is_chosen.view(np.uint8)).take(self.numbers) & self._mask)
 
 
 def border(pixels: NDArray) -> NDArray:

@@ -9,11 +9,11 @@ from wixkb.ink.cleaning.levels import firm_ink
 from wixkb.ink.cleaning.marks import Sheet
 from wixkb.ink.cleaning.polarity import odds_of_light_paper
 from wixkb.ink.drawing import Pixels
-from wixkb.ink.imaging import above, border, channel_mean, morphed, reduced, sampled
+from wixkb.ink.imaging import above, border, channel_mean, dilated, morphed, reduced, sampled
 
 _SIDE, _CLOSE_CALL, _TIGHT = 400, 2.0, 0.3
-_FAINT, _MUCH = 0.12, 0.3
-"""As shares of firm ink's darkness, and of its area."""
+_FAINT, _MUCH, _BROADEST, _HALO = 0.12, 0.3, 15, 7
+"""As shares of firm ink's darkness, and of its area; and in pixels."""
 
 
 def doubts(sheet: Sheet, marks: Pixels) -> Iterator[str]:
@@ -26,8 +26,6 @@ def doubts(sheet: Sheet, marks: Pixels) -> Iterator[str]:
             yield f"it is cropped so tightly that either tone could be ink. The {taken} one was taken; leave a margin."
     if marks.shape == sheet.dark.shape and sum(map(len, sheet.ruling)) < 3:
         kept = above(reduced(marks, _SIDE), 0)
-        faint = above(morphed(dark, cv2.MORPH_TOPHAT, 15), max(_FAINT * firm, sheet.grain + _FAINT * firm)) > morphed(
-            kept, cv2.MORPH_DILATE, 7
-        )
+        faint = above(morphed(dark, cv2.MORPH_TOPHAT, _BROADEST), sheet.grain + _FAINT * firm) > dilated(kept, _HALO)
         if np.count_nonzero(faint) > _MUCH * cv2.countNonZero(kept):
             yield "marks much paler than the pen were left out, as if they showed through from the back."

@@ -4,14 +4,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from wixkb.ink.drawing import LONGEST_SIDE, MARGIN, STROKE_LEVEL, Box, Ink, Pixels
+from wixkb.ink.drawing import FRINGE_LEVEL, LONGEST_SIDE, MARGIN, STROKE_LEVEL, THUMBNAIL_SIDE, Box, Ink, Pixels
 from wixkb.ink.imaging import above
 from wixkb.support.jit import jit
 
-THUMBNAIL_SIDE = 64
-"""Up to this size every pixel counts: nothing is taken for a speck, a ruled line or a shadow."""
-
-_LARGEST_SIDE, _LEAST_CONTRAST, _FRINGE = 320, 24, 24
+_LARGEST_SIDE, _LEAST_CONTRAST = 320, 24
 _MOST_INK, _MOST_LONE_PIXELS = 0.55, 4
 _SAME_TONE, _TINTED, _OUTLINED = 6, 0.35, 0.02
 
@@ -48,33 +45,24 @@ def _plain_ink(grey: Pixels, is_thumbnail: bool) -> tuple[Ink, int, int]:
     is_cut = (row_peaks[0] and row_peaks[-1]) or (column_peaks[0] and column_peaks[-1])
     if is_cut or contrast[0, -1] or contrast[-1, 0] or contrast[-1, -1] or counts.sum() > _MOST_INK * grey.size:
         return declined
-    level, darker, total = 255, 255 * counts[255], 0
-    for tone in range(256):
-        total += tone * counts[tone]
-    while level and 2 * darker < total:  # Full ink is the level that half of all the ink is darker than.
-        level -= 1
-        darker += level * counts[level]
+    paler = np.cumsum(counts * np.arange(256))
+    level = int(np.sum(2 * paler <= paler[-1]))  # Full ink is the level that half of all the ink is darker than.
     marked, tinted = counts[level // 2 + 1 :].sum(), counts[max(level - _SAME_TONE, 0) : level + _SAME_TONE + 1].sum()
     is_tint = tinted > _TINTED * marked and counts[4 * level // 3 + 1 :].sum() > _OUTLINED * marked
-    if not total or level < _LEAST_CONTRAST or (is_tint and not is_thumbnail):
+    if not paler[-1] or level < _LEAST_CONTRAST or (is_tint and not is_thumbnail):
         return declined
-    (top, bottom), (left, right) = _span(row_peaks, _FRINGE * level // 255), _span(column_peaks, _FRINGE * level // 255)
+    fringe = FRINGE_LEVEL * level // 255
+    (top, bottom), (left, right) = _span(row_peaks, fringe), _span(column_peaks, fringe)
     if max(bottom - top, right - left) + 2 * MARGIN > LONGEST_SIDE:
         return declined
     ink, gain = np.zeros((bottom - top + 2 * MARGIN, right - left + 2 * MARGIN), np.uint8), np.float32(255 / level)
     for y in range(top, bottom):
         for x in range(left, right):
-            ink[y - top + MARGIN, x - left + MARGIN] = min(
-                int(np.float32(contrast[y, x]) * gain + np.float32(0.5)), 255
-            )
+            ink[y - top + MARGIN, x - left + MARGIN] = min(int(contrast[y, x] * gain + np.float32(0.5)), 255)
     return ink, left, top
 
 
 @jit
 def _span(peaks: NDArray[np.uint8], floor: int) -> tuple[int, int]:
-    start, stop = 0, len(peaks)
-    while peaks[start] <= floor:
-        start += 1
-    while peaks[stop - 1] <= floor:
-        stop -= 1
-    return start, stop
+    inked = np.flatnonzero(peaks > floor)
+    return inked[0], inked[-1] + 1

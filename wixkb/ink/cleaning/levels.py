@@ -3,36 +3,27 @@
 import cv2
 import numpy as np
 
-from wixkb.ink.cleaning.tones import tones_in
+from wixkb.ink.cleaning.tones import tints_and_shade
 from wixkb.ink.drawing import STROKE_LEVEL, Pixels
-from wixkb.ink.imaging import above, histogram, morphed, numbered, pen_width, quantile
+from wixkb.ink.imaging import Areas, above, around, dilated, gradient, histogram, pen_width, quantile
 
-_PATCH, _BARE, _ABOVE_GRAIN = 7, 0.25, 1.4
-"""A patch's side; the share of patches that are surely bare; and how far grain may exceed theirs."""
-_MOST_GRAIN = 70
-_FAINTEST, _ROOM = 10, 8
-_OUTLIERS = 12
-"""So many of the darkest pixels may be noise."""
-_FIRM = 0.6
-"""The share of strokes' edges that firm ink is darker than."""
-_PALE, _ALWAYS_INK = 0.42, 80
-"""A stroke is somewhere this share of firm ink, or else this dark. Writing on the back is paler."""
-_ON_A_SCREEN = 40
-"""The same, where there is no paper for anything to show through."""
-_FADED = 0.75
-"""The share of that to which it may fade."""
-_SHARPENING = (1.1, 2.2), (0, 4.5)
-"""By the blur's standard deviation, in pixels."""
-_STEEP, _MOST_BLUR = 1.3, 5
-"""A soft stroke ends well up its slope, which is steepened by this factor."""
-_NEARLY_FIRM = 0.85
+_PATCH, _BARE, _ABOVE_GRAIN, _MOST_GRAIN = 7, 0.25, 1.4, 70
+"""A patch's side; the share of patches that are surely bare; and how far grain may exceed theirs, and in all."""
+_FAINTEST, _OUTLIERS, _ROOM, _MOST_NEARBY = 10, 12, 8, 15
+_FIRM, _NEARLY_FIRM = 0.6, 0.85
+"""The share of strokes' edges that firm ink is darker than; and the most of that which is asked of any stroke."""
+_PALE, _ALWAYS_INK, _ON_A_SCREEN, _FADED = 0.42, 80, 40, 0.75
+"""A stroke is somewhere this share of firm ink, or so dark, and may then fade. Writing on the back is paler."""
+_STEEP, _MIDWAY, _MOST_BLUR = 1.3, (0.35, 0.65), 5
+"""A soft stroke ends well up its slope, which is steepened by this factor, and measured midway."""
+_SHARPENING, _UNSHARP = ((1.1, 2.2), (0, 4.5)), (0.3, 1.1)
+"""The amount, by the blur's standard deviation in pixels; and the two blurs that are subtracted, as shares of it."""
 
 
 def grain_of(dark: Pixels) -> int:
     """Return the darkness that bare paper seldom exceeds."""
-    peaks = morphed(dark, cv2.MORPH_DILATE, _PATCH)[::_PATCH, ::_PATCH]
-    counts = np.bincount(peaks.ravel(), minlength=256)[:_MOST_GRAIN]
-    return round(_ABOVE_GRAIN * quantile(counts, _BARE))
+    peaks = dilated(dark, _PATCH)[::_PATCH, ::_PATCH]
+    return round(_ABOVE_GRAIN * quantile(np.bincount(peaks.ravel(), minlength=256)[:_MOST_GRAIN], _BARE))
 
 
 def firm_ink(dark: Pixels, grain: int) -> int:
@@ -42,58 +33,37 @@ def firm_ink(dark: Pixels, grain: int) -> int:
     if darkest < _ABOVE_GRAIN * grain + _FAINTEST:
         return 0
     palest = round(max(grain + _FAINTEST, min(_PALE * darkest, _ALWAYS_INK)))
-    dark = dark[_around(above(dark, palest))]
-    peaks = morphed(dark, cv2.MORPH_DILATE, 5)
-    is_edge = cv2.compare(morphed(dark, cv2.MORPH_GRADIENT, 3), cv2.convertScaleAbs(peaks, alpha=1 / 3), cv2.CMP_GT)
-    votes = histogram(peaks, is_edge & above(peaks, palest))
-    return quantile(votes, _FIRM) or darkest
-
-
-def _around(mask: Pixels) -> tuple[slice, slice]:
-    x, y, width, height = cv2.boundingRect(mask)
-    return np.s_[max(y - _ROOM, 0) : y + height + _ROOM, max(x - _ROOM, 0) : x + width + _ROOM]
+    peaks = dilated(dark := dark[around(above(dark, palest), _ROOM)], 5)
+    is_edge = cv2.compare(gradient(dark), cv2.convertScaleAbs(peaks, alpha=1 / 3), cv2.CMP_GT)
+    return quantile(histogram(peaks, is_edge & above(peaks, palest)), _FIRM) or darkest
 
 
 def at_full_contrast(dark: Pixels, grain: int, firm: int, ruling: float, *, is_soft: bool) -> Pixels:
     """Bring strokes to 255, the paler ones too, and drop whatever is not a stroke, its soft edge or a tint."""
-    palest = min(
-        max(
-            min(_PALE * firm, _ALWAYS_INK if is_soft or grain or ruling else _ON_A_SCREEN),
-            _ABOVE_GRAIN * grain,
-            grain + _FAINTEST,
-        ),
-        _NEARLY_FIRM * firm,
-    )
-    surely = max(palest, min(_ABOVE_GRAIN * ruling, _NEARLY_FIRM * firm))
-    area = _around(above(dark, palest))
+    pale = min(_PALE * firm, _ALWAYS_INK if is_soft or grain or ruling else _ON_A_SCREEN)
+    palest = min(max(pale, _ABOVE_GRAIN * grain, grain + _FAINTEST), _NEARLY_FIRM * firm)
+    surely, area = max(palest, min(_ABOVE_GRAIN * ruling, _NEARLY_FIRM * firm)), around(above(dark, palest), _ROOM)
     marks, dark = np.zeros_like(dark), dark[area]
-    if tones := tones_in(dark, grain, firm):
-        dark = cv2.subtract(dark, tones.shade)
-    pen = pen_width(above(dark, max(firm / 2, palest)))
-    sharp = _sharpened(dark, firm) if is_soft else dark
-    floor = min(_FADED * max(palest, (palest + surely) / 2) * 255 / STROKE_LEVEL, firm)
-    nearby = morphed(dark, cv2.MORPH_DILATE, min(round(2 * pen) + 3, 15)).clip(round(floor), firm)
-    strokes: Pixels = cv2.divide(sharp, nearby, scale=255)
+    if tones := tints_and_shade(dark, grain, firm):
+        dark = cv2.subtract(dark, tones[1])
+    reach = min(round(2 * pen_width(above(dark, max(firm / 2, palest)))) + 3, _MOST_NEARBY)
+    nearby = dilated(dark, reach).clip(round(min(_FADED * (palest + surely) / 2 * 255 / STROKE_LEVEL, firm)), firm)
+    strokes: Pixels = cv2.divide(_sharpened(dark, firm) if is_soft else dark, nearby, scale=255)
     if is_soft:
         strokes = cv2.addWeighted(strokes, _STEEP, strokes, 0, 255 * (1 - _STEEP))
-    count, pieces = numbered(above(strokes, STROKE_LEVEL))
-    is_firm = np.zeros(count, np.uint8)
-    is_firm[pieces[dark > surely]], is_firm[0] = 255, 0
-    strokes &= morphed(is_firm[pieces], cv2.MORPH_DILATE, 3)
-    marks[area] = (
-        cv2.copyTo(cv2.convertScaleAbs(dark, alpha=255 / firm).clip(max=STROKE_LEVEL - 1), tones.tints, strokes)
-        if tones
-        else strokes
-    )
+    pieces = Areas(above(strokes, STROKE_LEVEL))
+    strokes &= dilated(pieces.mask(np.bincount(pieces.numbers[dark > surely], minlength=pieces.count) > 0))
+    if tones:
+        cv2.copyTo(cv2.convertScaleAbs(dark, alpha=255 / firm).clip(max=STROKE_LEVEL - 1), tones[0], strokes)
+    marks[area] = strokes
     return marks
 
 
 def _sharpened(dark: Pixels, firm: int) -> Pixels:
     """Undo blur, which would fill small holes. The steepness of the pen's edge tells how much there is."""
-    steps = morphed(dark, cv2.MORPH_GRADIENT, 3)
-    slope = quantile(histogram(steps, cv2.inRange(dark, 0.35 * firm, 0.65 * firm)), 0.75) / 2
-    blur = min(firm / max(slope, 1) / 2, _MOST_BLUR)
+    steps = histogram(gradient(dark), cv2.inRange(dark, _MIDWAY[0] * firm, _MIDWAY[1] * firm))
+    blur = min(firm / max(quantile(steps, 0.75), 2), _MOST_BLUR)
     if not (amount := np.interp(blur, *_SHARPENING)):
         return dark
-    fine, coarse = (cv2.GaussianBlur(dark, (0, 0), blur * share) for share in (0.3, 1.1))
+    fine, coarse = (cv2.GaussianBlur(dark, (0, 0), blur * share) for share in _UNSHARP)
     return cv2.addWeighted(fine, 1 + amount, coarse, -amount, 0)

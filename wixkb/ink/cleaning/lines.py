@@ -10,15 +10,16 @@ from wixkb.ink.drawing import Pixels
 from wixkb.ink.imaging import morphed, reduced
 from wixkb.support.jit import jit
 
-_SEARCH_SIDE = 1000
-_STEP, _LEAST_STEP = 6, 3
+_SEARCH_SIDE, _BROADEST, _FAINTEST, _FOOT, _UNTOUCHED = 1000, 11, 5, 0.3, 0.2
+"""The foot of a line is at this share of its darkness; and that share of it is surely not drawn over."""
+_STEP, _LEAST_STEP, _STEPS_ACROSS = 6, 3, 30
 """A line is followed in steps of so many pixels, over which dots and dashes blur into one."""
-_BROADEST, _FAINTEST = 11, 5
 _SHORTEST, _FEWEST_STEPS = 0.15, 7
 """As a share of the page's shorter side, and at least."""
-_GAP_COST, _SLOPE_COST = 1.5, 0.5
+_GAP_COST, _EXCUSED_COST, _SLOPE_COST = 1.5, 0.1, 0.5
+"""A step that shows gains one. A gap is excused where broad ink hides the line, or it lies just beside."""
 _LEAST_SHOWN, _SEEN, _SMOOTHED = 0.6, 0.7, 7
-_FOLLOWED_TILT, _CLEAR_TILT, _SMALLEST_TURNED = np.radians(2), 0.15, 200
+_FOLLOWED_TILT, _CLEAR_TILT, _CLEAR_EDGE, _SMALLEST_TURNED = 3, 2, 10, 200
 
 
 class Line(NamedTuple):
@@ -27,6 +28,7 @@ class Line(NamedTuple):
     """At which of its points it can be seen."""
     darkness: float = 0
     """Where nothing is drawn over it."""
+    usual_darkness: float = 0
     width: float = 0
 
     @property
@@ -51,54 +53,46 @@ Families = tuple[list[Line], list[Line]]
 def long_lines(dark: Pixels, noise: float) -> Families:
     small, faintest = reduced(dark, _SEARCH_SIDE), max(_FAINTEST, noise / 2)
     scale = np.divide(dark.shape, small.shape)[::-1]
-    across, down = max(
-        (_courses_at(small, tilt, faintest) for tilt in _tilts(small, faintest)),
-        key=lambda families: sum(line.length**2 for family in families for line in family),
-    )
+    tried = [_courses_at(small, tilt, faintest) for tilt in _tilts(small, faintest)]
+    across, down = max(tried, key=lambda families: sum(line.length**2 for family in families for line in family))
     return [_measured(dark, line, scale) for line in across], [_measured(dark, line, scale) for line in down]
 
 
 def _tilts(dark: Pixels, faintest: float) -> list[float]:
-    """Return no tilt, and that which most edges share if it is too steep to follow."""
-    if min(dark.shape) < _SMALLEST_TURNED:
-        return [0]
-    smooth = cv2.GaussianBlur(dark, (5, 5), 0)
+    """Return no tilt; and of those that are too steep to follow from there, the one that most edges clearly share."""
+    smooth = cv2.GaussianBlur(dark, (0, 0), 1.5)
     dx, dy = (cv2.Scharr(smooth, cv2.CV_32F, *way)[::3, ::3] for way in ((1, 0), (0, 1)))
-    slopes = (dx + 1j * dy)[np.hypot(dx, dy) > 10 * faintest]
-    shared = ((slopes / np.abs(slopes)) ** 4).mean() if len(slopes) else 0
-    tilt = float(np.angle(shared) / 4)
-    return [0, tilt] if abs(shared) > _CLEAR_TILT and abs(tilt) > _FOLLOWED_TILT else [0]
+    degrees = np.degrees(np.arctan2(dy, dx)[np.hypot(dx, dy) > _CLEAR_EDGE * faintest]).round().astype(int)
+    votes = np.convolve(np.tile(np.bincount(degrees % 90, minlength=90), 3), (1, 2, 3, 2, 1), "same")[90:180]
+    is_peak = (votes >= np.roll(votes, 1)) & (votes > np.roll(votes, -1)) & (votes > _CLEAR_TILT * np.median(votes))
+    is_peak[:_FOLLOWED_TILT] = is_peak[1 - _FOLLOWED_TILT :] = False
+    tilt = np.radians((np.argmax(votes * is_peak) + 45) % 90 - 45)
+    return [0, float(tilt)] if tilt and min(dark.shape) >= _SMALLEST_TURNED else [0]
 
 
 def _courses_at(dark: Pixels, tilt: float, faintest: float) -> Families:
-    step = int(np.clip(max(dark.shape) / 30, _LEAST_STEP, _STEP))
+    step = int(np.clip(max(dark.shape) / _STEPS_ACROSS, _LEAST_STEP, _STEP))
     shortest = max(_SHORTEST * min(dark.shape) / step, _FEWEST_STEPS)
     turn, size = np.array([[np.cos(tilt), -np.sin(tilt)], [np.sin(tilt), np.cos(tilt)]]), np.array(dark.shape[::-1])
     room = np.rint(np.abs(turn) @ size).astype(int)
     back = np.column_stack([turn, size / 2 - turn @ room / 2])
     level = cv2.warpAffine(dark, back, room.tolist(), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP) if tilt else dark
     across, down = (_courses(each, faintest, step, shortest) for each in (level, cv2.transpose(level)))
-    return (
-        [line._replace(points=line.points @ turn.T + back[:, 2]) for line in across],
-        [line._replace(points=line.points[:, ::-1] @ turn.T + back[:, 2]) for line in down],
-    )
+    across = [line._replace(points=line.points @ turn.T + back[:, 2]) for line in across]
+    return across, [line._replace(points=line.points[:, ::-1] @ turn.T + back[:, 2]) for line in down]
 
 
 def _courses(dark: Pixels, faintest: float, step: int, shortest: float) -> list[Line]:
     """Return each line that runs across, not yet measured."""
-    steps = dark.shape[1] // step
-    if steps < shortest:
+    if (steps := dark.shape[1] // step) < shortest:
         return []
     blurred = cv2.resize(dark, (steps, len(dark)), interpolation=cv2.INTER_AREA)
     ridges = morphed(blurred, cv2.MORPH_TOPHAT, _BROADEST, 1)
     smooth = cv2.GaussianBlur(ridges, (1, 3), 0)
     is_crest = (ridges > faintest) & (smooth >= morphed(smooth, cv2.MORPH_DILATE, 5, 1))
     is_hidden = blurred - ridges > 2 * faintest
-    gains = np.where(
-        is_crest,
-        1,
-        np.where(is_hidden | (morphed(is_crest.view(np.uint8), cv2.MORPH_DILATE, 3, 1) > 0), -0.1, -_GAP_COST),
-    )
+    is_excused = is_hidden | (morphed(is_crest.view(np.uint8), cv2.MORPH_DILATE, 3, 1) > 0)
+    gains = np.where(is_crest, 1, np.where(is_excused, -_EXCUSED_COST, -_GAP_COST))
     courses = []
     for rows in _paths(np.ascontiguousarray(gains.T, np.float32), shortest / 2):
         (columns,) = np.nonzero(rows >= 0)
@@ -145,7 +139,8 @@ def _measured(dark: Pixels, line: Line, scale: NDArray) -> Line:
     reach = max(4, round(_BROADEST * max(dark.shape) / _SEARCH_SIDE * 0.7))
     offsets = np.arange(-reach, reach + 1)[:, None, None] * along[::-1] * (-1, 1) / np.linalg.norm(along)
     strip = cv2.remap(dark, (course + offsets).astype(np.float32), None, cv2.INTER_LINEAR)
-    peaks = np.sort(strip[reach // 2 : -(reach // 2)].max(axis=0))
+    peaks = strip[reach // 2 : -(reach // 2)].max(axis=0)
     profile = np.sort(strip, axis=1)[:, len(course) // 2].astype(float)
-    width = int(np.count_nonzero(profile > 0.3 * profile.max()))
-    return Line(course.astype(np.float32), line.shows, float(peaks[len(peaks) // 5]), width)
+    width = int(np.count_nonzero(profile > _FOOT * profile.max()))
+    untouched, usual = np.quantile(peaks, (_UNTOUCHED, 0.5)).tolist()
+    return Line(course.astype(np.float32), line.shows, untouched, usual, width)

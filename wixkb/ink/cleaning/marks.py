@@ -7,7 +7,6 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from wixkb.ink.cleaning.fast_path import THUMBNAIL_SIDE
 from wixkb.ink.cleaning.lattices import lattices
 from wixkb.ink.cleaning.levels import at_full_contrast, firm_ink, grain_of
 from wixkb.ink.cleaning.lines import Families, long_lines
@@ -15,15 +14,13 @@ from wixkb.ink.cleaning.paper import darkness, distance_from, even_paper, grey_o
 from wixkb.ink.cleaning.perspective import View, covering, square_on, warped
 from wixkb.ink.cleaning.ruling import ruling_among, uncovered
 from wixkb.ink.cleaning.surface import on_surface
-from wixkb.ink.drawing import Pixels
+from wixkb.ink.drawing import THUMBNAIL_SIDE, Pixels
 from wixkb.ink.imaging import is_digital
 
-_MOST_SIDE = 3600
-_MOST_IN_A_MASK = 16
-_RIM = 0.03
+_MOST_SIDE, _MOST_IN_A_MASK = 3600, 16
 _FINE_GRAIN, _COARSE_GRAIN, _CLEAR_OF_GRAIN, _SMOOTHING = 6, 40, 8, (0.8, 1.3)
-_SQUARED, _ASKEW = 6, np.radians(7)
-"""Paper with so many lines each way is straightened if a tenth of them lean by more than this."""
+_SQUARED, _LEANING, _ASKEW = 6, 0.1, np.radians(7)
+"""Paper with so many lines each way is straightened if this share of them lean by more than that."""
 
 
 class Marks(NamedTuple):
@@ -83,11 +80,8 @@ class Sheet:
         tones = [line.darkness for family in self.ruling for line in family]
         if (marks := self.at_full_contrast(self.unruled, float(np.median(tones or 0)))) is None:
             return None
-        rim = round(_RIM * min(marks.shape)) + 1
-        if tones and not marks[rim:-rim, rim:-rim].any():  # Lines that only graze the page are hard to follow.
-            return None
         leans = [np.arcsin(np.abs(line.way).min()) for family in self.ruling for line in family]
-        is_askew = min(map(len, self.ruling)) >= _SQUARED and np.quantile(leans, 0.9) > _ASKEW
+        is_askew = min(map(len, self.ruling)) >= _SQUARED and np.quantile(leans, 1 - _LEANING) > _ASKEW
         squares = lattices(self.ruling, max(marks.shape)) if is_askew else []
         if not squares or min(squares[0].corners.shape[:2]) < _SQUARED:
             return Marks(marks, self.view)
@@ -95,8 +89,6 @@ class Sheet:
         return Marks(warped(marks, view, size, cv2.BORDER_CONSTANT), self.view @ view)
 
     def at_full_contrast(self, dark: Pixels, ruling: float = 0) -> Pixels | None:
-        firm, is_sharp = (
-            firm_ink(dark, self.grain),
-            self.is_even and (self.pixels.min() == 0 or self.pixels.max() == 255 or is_digital(self.pixels)),
-        )
+        firm = firm_ink(dark, self.grain)
+        is_sharp = self.is_even and (self.pixels.min() == 0 or self.pixels.max() == 255 or is_digital(self.pixels))
         return at_full_contrast(dark, self.grain, firm, ruling, is_soft=not is_sharp) if firm else None

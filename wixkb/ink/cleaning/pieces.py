@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.ink.drawing import STROKE_LEVEL, Pixels
-from wixkb.ink.imaging import above, morphed, pen_width
+from wixkb.ink.imaging import above, around, dilated, pen_width
 
 Choice = NDArray[np.intp]
 """The numbers of some pieces."""
@@ -25,11 +25,9 @@ class Pieces:
     @staticmethod
     def of(marks: Pixels) -> "Pieces":
         strokes = above(marks, STROKE_LEVEL)
-        x, y, width, height = cv2.boundingRect(strokes)
-        drawn = np.s_[y : y + max(height, 1), x : x + max(width, 1)]
-        numbers = np.zeros(marks.shape, np.int32)
+        numbers, drawn = np.zeros(marks.shape, np.int32), around(strokes)
         _, numbers[drawn], stats, _ = cv2.connectedComponentsWithStats(strokes[drawn])
-        corners, sizes = np.add(stats[1:, :2], [x, y], dtype=np.int32), stats[1:, 2:4]
+        corners, sizes = np.add(stats[1:, :2], [drawn[1].start, drawn[0].start], dtype=np.int32), stats[1:, 2:4]
         return Pieces(marks, numbers, np.hstack([corners, corners + sizes]), stats[1:, 4].astype(np.int32))
 
     @property
@@ -47,15 +45,19 @@ class Pieces:
             owners = np.full(len(self.areas) + 1, 2, np.uint8)
             owners[0], owners[chosen + 1] = 0, 1
             whose = owners.take(numbers)
-            marks = marks * ((whose == 1) | (morphed(whose, cv2.MORPH_DILATE, 3) < 2))
+            marks = marks * ((whose == 1) | (dilated(whose) < 2))
         return marks, int(left), int(top)
 
     def pen_width(self, chosen: Choice) -> float:
         return pen_width(np.pad(above(self.only(chosen)[0], STROKE_LEVEL), 1))
 
 
+def sides_of(boxes: NDArray) -> NDArray:
+    return boxes[..., 2:] - boxes[..., :2]
+
+
 def sizes_of(boxes: NDArray) -> NDArray:
-    return (boxes[..., 2:] - boxes[..., :2]).max(axis=-1)
+    return sides_of(boxes).max(axis=-1)
 
 
 def gaps(boxes: NDArray, box: NDArray) -> NDArray[np.float64]:

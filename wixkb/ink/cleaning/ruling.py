@@ -1,5 +1,7 @@
 """Ruling is long lines that are paler than the pen and cross the whole page, or else are many."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
@@ -36,20 +38,17 @@ def ruling_among(lines: Families, dark: Pixels, grain: int) -> Families:
     pen, endless = firm_ink(dark & uncovered(dark, (across, down)), grain), [*filter(is_endless, across + down)]
     witnesses = endless if len(endless) >= 3 else across + down
     usual = float(np.median([line.darkness for line in witnesses]))
-    is_all_over = (
-        max(sum(map(is_endless, family)) for family in (across, down)) >= _MANY and size.min() > _SMALLEST_PAGE
-    )
+    is_all_over = size.min() > _SMALLEST_PAGE and any(sum(map(is_endless, each)) >= _MANY for each in (across, down))
     is_ruled = len(witnesses) >= 3 and (usual < _TOGETHER * pen or (is_all_over and usual < max(2 * pen, _PALE)))
 
-    def printed(family: list[Line]) -> list[Line]:
-        darkest = 255 if is_all_over and is_ruled else _ALONE * pen
-        return [
-            line if is_own else line._replace(darkness=min(line.darkness, usual))
-            for line in family
-            if (is_own := line.darkness < darkest and is_endless(line)) or is_ruled
-        ]
+    def printed(family: list[Line]) -> Iterator[Line]:
+        for line in family:
+            if is_endless(line) and ((is_all_over and is_ruled) or line.darkness < _ALONE * pen):
+                yield line
+            elif is_ruled:
+                yield line._replace(darkness=min(line.darkness, usual))
 
-    return printed(across), printed(down)
+    return [*printed(across)], [*printed(down)]
 
 
 def uncovered(weight: Pixels, lines: Families, pen: float = 255) -> Pixels:
@@ -58,11 +57,8 @@ def uncovered(weight: Pixels, lines: Families, pen: float = 255) -> Pixels:
     for family, tones in zip(lines, printed, strict=True):
         for line in sorted(family, key=lambda line: line.darkness):
             course = (line.points * 2**_SUBPIXEL_BITS).astype(np.int32)
-            tone = min(
-                _VARIATION * line.darkness + _SLACK,
-                max((line.darkness + pen) / 2, _LEAST_VARIATION * line.darkness),
-                255,
-            )
+            midway = max((line.darkness + pen) / 2, _LEAST_VARIATION * line.darkness)
+            tone = min(_VARIATION * line.darkness + _SLACK, midway, 255)
             cv2.polylines(tones, [course], False, tone, round(line.width) + 1, shift=_SUBPIXEL_BITS)
     clear = weight & cv2.compare(weight, cv2.add(printed[0], printed[1]), cv2.CMP_GT)
     gap = round(np.median([line.width for family in lines for line in family])) + 4

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from wixkb.ink.cleaning.pieces import Choice, Pieces, gaps, sizes_of
+from wixkb.ink.cleaning.pieces import Choice, Pieces, gaps, sides_of, sizes_of
 from wixkb.ink.drawing import STROKE_LEVEL, Ink
 from wixkb.ink.imaging import above, typical
 from wixkb.ink.splitting.bars import stacked_bars
@@ -26,18 +26,15 @@ _APART, _ALIKE, _ALONE = (2.3, -5.6, 1.7), (-1, -5.6, -1.4), -2.2
 """The weights in `_log_odds`, fitted to generated sheets of digits, letters, sketches and circuit symbols."""
 _BY_SIZE_TOGETHER, _BY_SMALLER_SIZE, _SPACINGS = ((1.1, 1.9), (0.95, 0.2)), ((0.25, 0.55), (1.6, 0)), (0.05, 0.7)
 """The widest gap within a drawing, as a share of the spacing between drawings; and the limits of that. In sizes."""
-_OF_LARGER, _OF_SMALLER = (0.33, 0.58), (0.6, 0.9)
-"""The widest gap by the two's own sizes: for a figure, and for a mere bar or dot."""
-_BAR, _BOLDEST = 0.25, 0.35
-_IN_A_LINE, _BETWEEN_LINES = 1.3, 0.05
-"""Gaps in writing, as shares of its height."""
+_FURTHEST, _OF_A_DOT, _BAR, _BOLDEST = 0.58, 0.33, 0.25, 0.35
+_IN_A_LINE, _BETWEEN_LINES, _LARGEST_BLOCK = 1.3, 0.05, 1 / 3
+"""Gaps in writing, as shares of its height; and a share of the page."""
 
 
 def rows_of_groups(pieces: Pieces, chosen: Choice) -> list[list[Choice]]:
     """Return the pieces of each drawing among those chosen, row by row. Stray dots belong to none."""
-    if (inside := _within_frame(pieces, chosen)) is not None and _are_many(
-        pieces, rows := rows_of_groups(pieces, inside)
-    ):
+    inside = _within_frame(pieces, chosen)
+    if inside is not None and _are_many(pieces, rows := rows_of_groups(pieces, inside)):
         return rows
     boxes = pieces.boxes[chosen].astype(np.float64)
     drawings = _united(boxes, numbers := _grouped(boxes))
@@ -51,23 +48,18 @@ def is_sheet(ink: Ink) -> bool:
     if cv2.connectedComponents(above(ink, STROKE_LEVEL))[0] <= _MANY:
         return False
     pieces = Pieces.of(ink)
-    return bool(sizes_of(pieces.boxes).max() < _LIKE_SIZE * max(ink.shape)) and _are_many(
-        pieces, rows_of_groups(pieces, pieces.all)
-    )
+    are_small = bool(sizes_of(pieces.boxes).max() < _LIKE_SIZE * max(ink.shape))
+    return are_small and _are_many(pieces, rows_of_groups(pieces, pieces.all))
 
 
 def _are_many(pieces: Pieces, rows: list[list[Choice]]) -> bool:
     """Whether there are many drawings of like size, and they are more than dots and dashes."""
     groups = [group for row in rows for group in row]
     boxes = np.array([pieces.bounds(group) for group in groups], np.float64)
-    sizes = sizes_of(boxes)
-    is_alike = sizes > _LIKE_SIZE * typical(sizes)
-    is_dash = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) < _DOT * sizes
-    return bool(
-        is_alike.sum() >= _MANY
-        and is_dash[is_alike].mean() <= 0.5
-        and pieces.pen_width(np.concatenate(groups)) < _BOLDEST * typical(sizes)
-    )
+    usual = typical(sizes := sizes_of(boxes))
+    is_dash = (sides_of(boxes).min(axis=1) < _DOT * sizes)[sizes > _LIKE_SIZE * usual]
+    are_figures = len(is_dash) >= _MANY and 2 * is_dash.sum() <= len(is_dash)
+    return bool(are_figures and pieces.pen_width(np.concatenate(groups)) < _BOLDEST * usual)
 
 
 def _within_frame(pieces: Pieces, chosen: Choice) -> Choice | None:
@@ -83,14 +75,11 @@ def _within_frame(pieces: Pieces, chosen: Choice) -> Choice | None:
 
 
 def _grouped(boxes: Boxes) -> Numbers:
-    nested = _nested(boxes)
-    boxes = _united(boxes, nested)
-    if len(boxes) == 1:
+    if len(boxes := _united(boxes, nested := _nested(boxes))) == 1:
         return nested
     if (stacks := stacked_bars(boxes)) is not None:
         return stacks[nested]
-    size, spacing = _scale(boxes)
-    numbers = _joined(boxes, size, spacing)
+    numbers = _joined(boxes, *_scale(boxes))
     return (numbers if numbers.any() else _blocks(boxes))[nested]
 
 
@@ -102,17 +91,16 @@ def _blocks(boxes: Boxes) -> Numbers:
     lower = np.minimum(heights, heights[:, None]).clip(np.median(heights) / 2)
     apart = np.maximum(boxes[:, :2] - boxes[:, None, 2:], boxes[:, None, :2] - boxes[:, 2:])
     _, numbers = connected_components((apart[..., 0] < _IN_A_LINE * lower) & (apart[..., 1] < _BETWEEN_LINES * lower))
-    sides = np.diff(_united(boxes, numbers).reshape(-1, 2, 2), axis=1)[:, 0]
-    are_blocks = len(sides) >= _MANY and sides.prod(axis=1).max() < np.ptp(boxes.reshape(-1, 2), axis=0).prod() / 3
-    return np.asarray(numbers * (are_blocks and len(boxes) >= 2 * len(sides)))
+    shares = sides_of(_united(boxes, numbers)).prod(axis=1) / np.ptp(boxes.reshape(-1, 2), axis=0).prod()
+    return np.asarray(numbers * (_MANY <= len(shares) <= len(boxes) / 2 and shares.max() < _LARGEST_BLOCK))
 
 
 def _nested(boxes: Boxes) -> Numbers:
     """Join each mark to the largest one whose box holds most of its own."""
-    areas = (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
-    numbers = np.full(len(boxes), -1)
+    areas, numbers = sides_of(boxes).prod(axis=1), np.full(len(boxes), -1)
     for count, index in enumerate(index for index in np.argsort(-areas, kind="stable") if numbers[index] < 0):
-        numbers[(numbers < 0) & (_overlaps(boxes, boxes[index]) >= 0.5 * areas)] = count
+        shared = np.minimum(boxes[:, 2:], boxes[index, 2:]) - np.maximum(boxes[:, :2], boxes[index, :2])
+        numbers[(numbers < 0) & (2 * shared.clip(0).prod(axis=1) >= areas)] = count
     return numbers
 
 
@@ -139,7 +127,7 @@ def _log_odds(drawings: Boxes, spacing: float, widest_gap: float, jump: float) -
     """Drawings are of like size, compact, and much further from each other than their own strokes are."""
     sizes = sizes_of(drawings)
     spread = np.average(np.abs(np.log(sizes / typical(sizes))), weights=np.sqrt(sizes))
-    aspects = sizes / (drawings[:, 2:] - drawings[:, :2]).min(axis=1)
+    aspects = sizes / sides_of(drawings).min(axis=1)
     elongation = np.average(np.log(aspects.clip(*_ASPECTS) / _ASPECTS[0]), weights=sizes)
     crowding = -np.log(np.clip(spacing, _SPACINGS[0], _ROOMY) / _ROOMY)
     apart = np.dot(_APART, (min(jump, _CLEAR_JUMP), crowding, np.log(len(drawings)))) if len(drawings) > 1 else _ALONE
@@ -148,8 +136,7 @@ def _log_odds(drawings: Boxes, spacing: float, widest_gap: float, jump: float) -
 
 def _joined(boxes: Boxes, size: float, spacing: float) -> Numbers:
     """Join the pair that is nearest for its sizes, again and again, while any is near enough."""
-    boxes, numbers = boxes.copy(), np.arange(len(boxes))
-    is_left = np.ones(len(boxes), bool)
+    boxes, numbers, is_left = boxes.copy(), np.arange(len(boxes)), np.ones(len(boxes), bool)
 
     def best_partner(index: int) -> tuple[float, int]:
         strains = np.where(is_left, _strains(boxes, boxes[index], size, spacing), np.inf)
@@ -159,42 +146,34 @@ def _joined(boxes: Boxes, size: float, spacing: float) -> Numbers:
     strains, partners = (np.array(column) for column in zip(*map(best_partner, range(len(boxes))), strict=True))
     while strains[first := int(strains.argmin())] < 1:
         second = partners[first]
-        boxes[first] = [
-            *np.minimum(boxes[first, :2], boxes[second, :2]),
-            *np.maximum(boxes[first, 2:], boxes[second, 2:]),
-        ]
-        numbers[numbers == second] = first
+        boxes[first], numbers[numbers == second] = _together(boxes[first], boxes[second]), first
         is_left[second], strains[second] = False, np.inf
         for index in {first, *np.flatnonzero(is_left & ((partners == first) | (partners == second)))}:
             strains[index], partners[index] = best_partner(index)
     return np.unique(numbers, return_inverse=True)[1]
 
 
-def _strains(boxes: Boxes, box: NDArray[np.float64], size: float, spacing: float) -> NDArray[np.float64]:
+def _strains(boxes: Boxes, box: Boxes, size: float, spacing: float) -> NDArray[np.float64]:
     """Return each box's gap from `box`, as a share of the widest gap at which the two would be one drawing.
 
     That is wider if together they are no larger than a drawing, and wider still if one is too small to be one. But
-    whatever the page is like, two figures are apart if their gap is wide for their own sizes.
+    whatever the page is like, two marks are apart if their gap is wide for the larger of them.
     """
-    together = sizes_of(np.hstack([np.minimum(boxes[:, :2], box[:2]), np.maximum(boxes[:, 2:], box[2:])]))
-    smaller, larger = np.minimum(sizes_of(boxes), sizes_of(box)), np.maximum(sizes_of(boxes), sizes_of(box))
+    together, sizes = sizes_of(_together(boxes, box)), sizes_of(boxes)
+    smaller, larger = np.minimum(sizes, sizes_of(box)), np.maximum(sizes, sizes_of(box))
     share = np.maximum(np.interp(together / size, *_BY_SIZE_TOGETHER), np.interp(smaller / size, *_BY_SMALLER_SIZE))
-    widest = share * np.clip(spacing / size, *_SPACINGS) * size
-    is_level = (boxes[:, 3] - boxes[:, 1] < _BAR * (boxes[:, 2] - boxes[:, 0])) & (
-        box[3] - box[1] < _BAR * (box[2] - box[0])
-    )
-    # The bars of an equals sign may be further apart than the signs on a line.
-    widest = np.where(
-        is_level & (together < (1 + _BAR) * smaller),
-        np.maximum(widest, _OF_LARGER[1] * np.minimum(smaller, size)),
-        widest,
-    )
-    is_dot = smaller < _DOT * larger
-    widest = np.where(smaller < _DOT * size, np.maximum(widest, _OF_LARGER[0] * size), widest)
-    breadth = np.where(sizes_of(boxes) < larger, (boxes[:, 2:] - boxes[:, :2]).min(axis=1), (box[2:] - box[:2]).min())
-    is_mere = (is_dot | (breadth < _BAR * smaller)).astype(int)
-    furthest = np.maximum(np.take(_OF_LARGER, is_mere) * larger, np.take(_OF_SMALLER, is_mere) * smaller)
-    return gaps(boxes, box) / np.minimum(widest, furthest)
+    # The bars of an equals sign may be further apart than the signs on a line, and so may a dot from its stem.
+    are_stacked = _is_level(boxes) & _is_level(box) & (together < (1 + _BAR) * smaller)
+    least = np.where(are_stacked, _FURTHEST * np.minimum(smaller, size), (smaller < _DOT * size) * _OF_A_DOT * size)
+    return gaps(boxes, box) / np.clip(share * np.clip(spacing / size, *_SPACINGS) * size, least, _FURTHEST * larger)
+
+
+def _is_level(boxes: Boxes) -> NDArray[np.bool_]:
+    return sides_of(boxes)[..., 1] < _BAR * sides_of(boxes)[..., 0]
+
+
+def _together(boxes: Boxes, box: Boxes) -> Boxes:
+    return np.concatenate([np.minimum(boxes, box)[..., :2], np.maximum(boxes, box)[..., 2:]], axis=-1)
 
 
 def _rows(boxes: Boxes) -> list[list[int]]:
@@ -217,7 +196,3 @@ def _united(boxes: NDArray, numbers: Numbers) -> Boxes:
     np.minimum.at(united[:, :2], numbers, boxes[:, :2])
     np.maximum.at(united[:, 2:], numbers, boxes[:, 2:])
     return united
-
-
-def _overlaps(boxes: Boxes, box: NDArray[np.float64]) -> NDArray[np.float64]:
-    return (np.minimum(boxes[:, 2:], box[2:]) - np.maximum(boxes[:, :2], box[:2])).clip(0).prod(axis=1)

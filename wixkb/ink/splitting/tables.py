@@ -10,7 +10,7 @@ from wixkb.ink.cleaning.perspective import SQUARE, warped
 from wixkb.ink.cleaning.pieces import Pieces
 from wixkb.ink.cleaning.ruling import uncovered
 from wixkb.ink.drawing import STROKE_LEVEL, Pixels
-from wixkb.ink.imaging import above, morphed, typical
+from wixkb.ink.imaging import above, dilated, typical
 
 _HELD, _MOST_HELD = 0.7, 0.6
 """The share of a piece that makes it one cell's, and the share of a table's ink that is in such pieces."""
@@ -61,7 +61,7 @@ def rows_of(lattice: Lattice, sheet: Sheet) -> list[list[Marks]]:
 
 def _has_peers(lattice: Lattice, sheet: Sheet, is_inside: Pixels) -> bool:
     """Whether something outside it is about as large, and is no mere line of print."""
-    outside = 255 - morphed(is_inside, cv2.MORPH_DILATE, 15)
+    outside = 255 - dilated(is_inside, 15)
     boxes = Pieces.of(above(sheet.unruled, int(sheet.unruled.max()) / 2) & outside).boxes
     sides = np.sort(boxes[:, 2:] - boxes[:, :2], axis=1) / np.sqrt(lattice.area)
     return bool((sides > _PEER).all(axis=1).any())
@@ -83,7 +83,7 @@ def _square_on(marks: Pixels, places: NDArray, cell: NDArray[np.float32]) -> tup
     marks = marks[top : places[:, 1].max() + 2, left : places[:, 0].max() + 2]
     own = np.zeros_like(marks)
     own[tuple((places - corner).T[::-1])] = 255
-    marks, view = marks & (own | (morphed(own, cv2.MORPH_DILATE, 3) & ~above(marks, STROKE_LEVEL))), np.eye(3)
+    marks, view = marks & (own | (dilated(own) & ~above(marks, STROKE_LEVEL))), np.eye(3)
     view[:2, 2] = corner
     axes = np.transpose([cell[1] + cell[2] - cell[0] - cell[3], cell[2] + cell[3] - cell[0] - cell[1]])
     axes /= np.linalg.norm(axes, axis=0)
