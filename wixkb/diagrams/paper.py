@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from wixkb.diagrams.boxes import Boxes, Floats, Integers, from_corner_and_size, grown, sizes, window
 from wixkb.ink.cleaning.levels import firm_ink, grain_of
-from wixkb.ink.cleaning.marks import Marks, Sheet
+from wixkb.ink.cleaning.marks import Sheet
 from wixkb.ink.cleaning.paper import darkness
 from wixkb.ink.cleaning.perspective import View, seen_through
 from wixkb.ink.cleaning.surface import on_surface
@@ -85,7 +85,7 @@ def ink_of(grey: Pixels) -> PageInk:
     page = resized(grey, tuple(max(round(side * scale), 2 * _BORDER + 1) for side in grey.shape))
     view = view @ np.array([(1 / scale, 0, columns.start), (0, 1 / scale, rows.start), (0, 0, 1)])
     dark = darkness(cv2.GaussianBlur(page, (3, 3), 0.6))
-    marks, view = Sheet(page, view, dark, grain_of(dark), is_even=False).marks() or Marks(np.zeros_like(dark), view)
+    marks, view = Sheet(page, view, dark, grain_of(dark), is_even=False).marks()
     marks[:_BORDER] = marks[-_BORDER:] = marks[:, :_BORDER] = marks[:, -_BORDER:] = 0
     strokes = above(marks, STROKE_LEVEL)
     return PageInk(marks & strokes, np.minimum(strokes, 1), view)

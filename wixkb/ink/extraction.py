@@ -8,8 +8,7 @@ import numpy as np
 from wixkb.ink import limits
 from wixkb.ink.cleaning.doubts import doubts
 from wixkb.ink.cleaning.fast_path import plain_ink
-from wixkb.ink.cleaning.lattices import lattices
-from wixkb.ink.cleaning.marks import Marks, Sheet
+from wixkb.ink.cleaning.marks import Sheet
 from wixkb.ink.cleaning.perspective import View, seen_through
 from wixkb.ink.cleaning.photographs import is_photograph
 from wixkb.ink.cleaning.pieces import Choice, Pieces
@@ -20,15 +19,13 @@ from wixkb.ink.imaging import above, channel_mean, reduced
 from wixkb.ink.measures import carried, measure, with_measures
 from wixkb.ink.page import Page
 from wixkb.ink.splitting.grouping import is_sheet, rows_of_groups
-from wixkb.ink.splitting.tables import rows_of
+from wixkb.ink.splitting.tables import table_rows
 from wixkb.support.errors import WixkbError
 
 _BLANK = "the picture is blank. Check that the drawing shows in it."
 _SMALLEST_SHEET, _EDGE_BLUR, _EDGE_LEVELS = 180, 2, (40, 80)
 _PAGE_PIECES, _PAGE_WEIGHT = 12, 1 / 250
 """So many pieces, drawn with so fine a pen, are a whole page."""
-_LEAST_TABLE, _LESSER_TABLE = 0.35, 0.3
-"""A table's length as a share of the page, and its area as a share of the largest table's."""
 
 _log = logging.getLogger("wixkb")
 
@@ -52,32 +49,17 @@ def separate_drawings(page: Page, source: str, label: str | None) -> list[Drawin
     """Return each drawing on the page, in reading order."""
     if is_photograph(sheet := Sheet.of(page.pixels)):
         return [_photograph(page, source, label)]
-    if cells := _table_rows(sheet):
+    if cells := table_rows(sheet):
         _log.warning("%s: read the %d filled cells of its table, and nothing outside it.", source, sum(map(len, cells)))
-        rows = [[_cut_out(page, view, *_whole(marks)) for marks, view in row] for row in cells]
+        rows = [[_cut_out(page, view, own, without_dust(own, own.all)) for own, view in row] for row in cells]
     else:
         view, pieces, chosen = _marked(sheet, source, is_one=False)
         rows = [[_cut_out(page, view, pieces, group) for group in row] for row in rows_of_groups(pieces, chosen)]
     found = [(ink, box, row) for row, members in enumerate(rows) for ink, box in members]
     if len(found) == 1:
-        _log.warning(
-            "%s did not come apart, and is taken as one drawing. Leave more room between drawings; or, if they are "
-            "joined by lines, read it as a diagram.",
-            source,
-        )
+        advice = "Leave more room between drawings; or, if they are joined by lines, read it as a diagram."
+        _log.warning("%s did not come apart, and is taken as one drawing. %s", source, advice)
     return [Drawing(ink, f"{source}#{n}", label, box, row=row) for n, (ink, box, row) in enumerate(found, 1)]
-
-
-def _table_rows(sheet: Sheet) -> list[list[Marks]]:
-    found = lattices(sheet.lines, max(sheet.dark.shape))
-    found = [each for each in found if each.area > _LESSER_TABLE * found[0].area]
-    found = [each for each in found if np.ptp(each.outline, axis=0).max() > _LEAST_TABLE * min(sheet.dark.shape)]
-    return [row for lattice in sorted(found, key=lambda each: each.corners[0, 0, 1]) for row in rows_of(lattice, sheet)]
-
-
-def _whole(marks: Ink) -> tuple[Pieces, Choice]:
-    pieces = Pieces.of(marks)
-    return pieces, without_dust(pieces, pieces.all)
 
 
 def _is_pixel_art(sheet: Sheet) -> bool:
@@ -86,18 +68,19 @@ def _is_pixel_art(sheet: Sheet) -> bool:
 
 def _marked(sheet: Sheet, source: str, *, is_one: bool) -> tuple[View, Pieces, Choice]:
     """Return the view of the page's marks, their pieces and which of those were drawn."""
-    if (marks := sheet.marks()) is None or not (pieces := Pieces.of(marks.pixels)).areas.size:
+    marks, view = sheet.marks()
+    if not (pieces := Pieces.of(marks)).areas.size:
         raise WixkbError(_BLANK)
     if _is_pixel_art(sheet):
-        return marks.view, pieces, pieces.all
+        return view, pieces, pieces.all
     if len(chosen := without_speckle(pieces)) > limits.PARTS:
         raise WixkbError(f"it has {len(chosen):,} separate marks, over the limit of {limits.PARTS:,}. Give a part.")
-    for doubt in doubts(sheet, marks.pixels):
+    for doubt in doubts(sheet, marks):
         _log.warning("%s: %s", source, doubt)
     chosen = without_scraps(pieces, chosen, is_one_photo=is_one and not sheet.is_even, is_ruled=any(sheet.ruling))
     if not chosen.size:
         raise WixkbError(_BLANK)
-    return marks.view, pieces, chosen
+    return view, pieces, chosen
 
 
 def _cut_out(page: Page, view: View, pieces: Pieces, chosen: Choice) -> tuple[Ink, Box]:

@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 
 from wixkb.ink.drawing import Pixels
 
+_GLIMPSE, _MOSTLY_FLAT, _PER_STEP = (40, 200), 0.7, 0.85
+"""The last is an outline's length for each step along a row or column. A slanting one takes extra steps."""
+
 
 def resized(pixels: NDArray, shape: tuple[int, ...]) -> Pixels:
     """Return the picture at the height and width of `shape`, averaged if smaller and interpolated if larger."""
@@ -46,8 +49,8 @@ def sampled(pixels: Pixels, side: int) -> Pixels:
 
 def is_digital(pixels: Pixels) -> bool:
     """Whether software made the picture. A camera's pixels differ from those a little way off."""
-    glimpse = pixels[:: max(1, len(pixels) // 40), :: max(1, pixels.shape[1] // 200)]
-    return bool(np.count_nonzero(glimpse[:, 1:] == glimpse[:, :-1]) > 0.7 * glimpse.size)
+    glimpse = pixels[:: max(1, len(pixels) // _GLIMPSE[0]), :: max(1, pixels.shape[1] // _GLIMPSE[1])]
+    return bool(np.count_nonzero(glimpse[:, 1:] == glimpse[:, :-1]) > _MOSTLY_FLAT * glimpse.size)
 
 
 def morphed(pixels: NDArray, operation: int, height: int = 3, width: int | None = None) -> Pixels:
@@ -111,7 +114,7 @@ def border(pixels: NDArray) -> NDArray:
 def pen_width(mask: Pixels) -> float:
     """Return the mean width of a mask's strokes: twice their area over the length of their outline."""
     steps = np.count_nonzero(mask[1:] != mask[:-1]) + np.count_nonzero(mask[:, 1:] != mask[:, :-1])
-    return max(1.0, 2 * np.count_nonzero(mask) / max(0.85 * steps, 1))  # A slanting outline takes extra steps.
+    return max(1.0, 2 * np.count_nonzero(mask) / max(_PER_STEP * steps, 1))
 
 
 def typical(sizes: NDArray) -> float:

@@ -2,7 +2,6 @@
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from wixkb.ink.drawing import FRINGE_LEVEL, LONGEST_SIDE, MARGIN, STROKE_LEVEL, THUMBNAIL_SIDE, Box, Ink, Pixels
 from wixkb.ink.imaging import above
@@ -52,7 +51,8 @@ def _plain_ink(grey: Pixels, is_thumbnail: bool) -> tuple[Ink, int, int]:
     if not paler[-1] or level < _LEAST_CONTRAST or (is_tint and not is_thumbnail):
         return declined
     fringe = FRINGE_LEVEL * level // 255
-    (top, bottom), (left, right) = _span(row_peaks, fringe), _span(column_peaks, fringe)
+    rows, columns = np.flatnonzero(row_peaks > fringe), np.flatnonzero(column_peaks > fringe)
+    top, bottom, left, right = int(rows[0]), int(rows[-1]) + 1, int(columns[0]), int(columns[-1]) + 1
     if max(bottom - top, right - left) + 2 * MARGIN > LONGEST_SIDE:
         return declined
     ink, gain = np.zeros((bottom - top + 2 * MARGIN, right - left + 2 * MARGIN), np.uint8), np.float32(255 / level)
@@ -60,9 +60,3 @@ def _plain_ink(grey: Pixels, is_thumbnail: bool) -> tuple[Ink, int, int]:
         for x in range(left, right):
             ink[y - top + MARGIN, x - left + MARGIN] = min(int(contrast[y, x] * gain + np.float32(0.5)), 255)
     return ink, left, top
-
-
-@jit
-def _span(peaks: NDArray[np.uint8], floor: int) -> tuple[int, int]:
-    inked = np.flatnonzero(peaks > floor)
-    return inked[0], inked[-1] + 1

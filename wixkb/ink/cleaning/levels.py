@@ -9,12 +9,12 @@ from wixkb.ink.imaging import Areas, above, around, dilated, gradient, histogram
 
 _PATCH, _BARE, _ABOVE_GRAIN, _MOST_GRAIN = 7, 0.25, 1.4, 70
 """A patch's side; the share of patches that are surely bare; and how far grain may exceed theirs, and in all."""
-_FAINTEST, _OUTLIERS, _ROOM, _MOST_NEARBY = 10, 12, 8, 15
+_FAINTEST, _OUTLIERS, _ROOM, _TO_THE_PEAK, _MOST_NEARBY = 10, 12, 8, 5, 15
 _FIRM, _NEARLY_FIRM = 0.6, 0.85
 """The share of strokes' edges that firm ink is darker than; and the most of that which is asked of any stroke."""
 _PALE, _ALWAYS_INK, _ON_A_SCREEN, _FADED = 0.42, 80, 40, 0.75
 """A stroke is somewhere this share of firm ink, or so dark, and may then fade. Writing on the back is paler."""
-_STEEP, _MIDWAY, _MOST_BLUR = 1.3, (0.35, 0.65), 5
+_STEEP, _MIDWAY, _STEEPER_EDGES, _MOST_BLUR = 1.3, (0.35, 0.65), 0.75, 5
 """A soft stroke ends well up its slope, which is steepened by this factor, and measured midway."""
 _SHARPENING, _UNSHARP = ((1.1, 2.2), (0, 4.5)), (0.3, 1.1)
 """The amount, by the blur's standard deviation in pixels; and the two blurs that are subtracted, as shares of it."""
@@ -33,7 +33,7 @@ def firm_ink(dark: Pixels, grain: int) -> int:
     if darkest < _ABOVE_GRAIN * grain + _FAINTEST:
         return 0
     palest = round(max(grain + _FAINTEST, min(_PALE * darkest, _ALWAYS_INK)))
-    peaks = dilated(dark := dark[around(above(dark, palest), _ROOM)], 5)
+    peaks = dilated(dark := dark[around(above(dark, palest), _ROOM)], _TO_THE_PEAK)
     is_edge = cv2.compare(gradient(dark), cv2.convertScaleAbs(peaks, alpha=1 / 3), cv2.CMP_GT)
     return quantile(histogram(peaks, is_edge & above(peaks, palest)), _FIRM) or darkest
 
@@ -62,7 +62,7 @@ def at_full_contrast(dark: Pixels, grain: int, firm: int, ruling: float, *, is_s
 def _sharpened(dark: Pixels, firm: int) -> Pixels:
     """Undo blur, which would fill small holes. The steepness of the pen's edge tells how much there is."""
     steps = histogram(gradient(dark), cv2.inRange(dark, _MIDWAY[0] * firm, _MIDWAY[1] * firm))
-    blur = min(firm / max(quantile(steps, 0.75), 2), _MOST_BLUR)
+    blur = min(firm / max(quantile(steps, _STEEPER_EDGES), 2), _MOST_BLUR)
     if not (amount := np.interp(blur, *_SHARPENING)):
         return dark
     fine, coarse = (cv2.GaussianBlur(dark, (0, 0), blur * share) for share in _UNSHARP)

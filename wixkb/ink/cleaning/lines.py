@@ -18,8 +18,8 @@ _SHORTEST, _FEWEST_STEPS = 0.15, 7
 """As a share of the page's shorter side, and at least."""
 _GAP_COST, _EXCUSED_COST, _SLOPE_COST = 1.5, 0.1, 0.5
 """A step that shows gains one. A gap is excused where broad ink hides the line, or it lies just beside."""
-_LEAST_SHOWN, _SEEN, _SMOOTHED = 0.6, 0.7, 7
-_FOLLOWED_TILT, _CLEAR_TILT, _CLEAR_EDGE, _SMALLEST_TURNED = 3, 2, 10, 200
+_LEAST_SHOWN, _SEEN, _SMOOTHED, _CLOSEST, _ASIDE = 0.6, 0.7, 7, 5, 0.0077
+_FOLLOWED_TILT, _CLEAR_TILT, _CLEAR_EDGE, _EDGE_BLUR, _SMALLEST_TURNED = 3, 2, 10, 1.5, 200
 
 
 class Line(NamedTuple):
@@ -60,7 +60,7 @@ def long_lines(dark: Pixels, noise: float) -> Families:
 
 def _tilts(dark: Pixels, faintest: float) -> list[float]:
     """Return no tilt; and of those that are too steep to follow from there, the one that most edges clearly share."""
-    smooth = cv2.GaussianBlur(dark, (0, 0), 1.5)
+    smooth = cv2.GaussianBlur(dark, (0, 0), _EDGE_BLUR)
     dx, dy = (cv2.Scharr(smooth, cv2.CV_32F, *way)[::3, ::3] for way in ((1, 0), (0, 1)))
     degrees = np.degrees(np.arctan2(dy, dx)[np.hypot(dx, dy) > _CLEAR_EDGE * faintest]).round().astype(int)
     votes = np.convolve(np.tile(np.bincount(degrees % 90, minlength=90), 3), (1, 2, 3, 2, 1), "same")[90:180]
@@ -89,7 +89,7 @@ def _courses(dark: Pixels, faintest: float, step: int, shortest: float) -> list[
     blurred = cv2.resize(dark, (steps, len(dark)), interpolation=cv2.INTER_AREA)
     ridges = morphed(blurred, cv2.MORPH_TOPHAT, _BROADEST, 1)
     smooth = cv2.GaussianBlur(ridges, (1, 3), 0)
-    is_crest = (ridges > faintest) & (smooth >= morphed(smooth, cv2.MORPH_DILATE, 5, 1))
+    is_crest = (ridges > faintest) & (smooth >= morphed(smooth, cv2.MORPH_DILATE, _CLOSEST, 1))
     is_hidden = blurred - ridges > 2 * faintest
     is_excused = is_hidden | (morphed(is_crest.view(np.uint8), cv2.MORPH_DILATE, 3, 1) > 0)
     gains = np.where(is_crest, 1, np.where(is_excused, -_EXCUSED_COST, -_GAP_COST))
@@ -136,7 +136,7 @@ def _paths(gains: NDArray[np.float32], least: float) -> list[NDArray[np.int32]]:
 def _measured(dark: Pixels, line: Line, scale: NDArray) -> Line:
     course = (line.points + 0.5) * scale - 0.5
     along = course[-1] - course[0]
-    reach = max(4, round(_BROADEST * max(dark.shape) / _SEARCH_SIDE * 0.7))
+    reach = max(4, round(_ASIDE * max(dark.shape)))
     offsets = np.arange(-reach, reach + 1)[:, None, None] * along[::-1] * (-1, 1) / np.linalg.norm(along)
     strip = cv2.remap(dark, (course + offsets).astype(np.float32), None, cv2.INTER_LINEAR)
     peaks = strip[reach // 2 : -(reach // 2)].max(axis=0)

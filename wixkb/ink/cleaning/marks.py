@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -21,12 +20,6 @@ _MOST_SIDE, _MOST_IN_A_MASK = 3600, 16
 _FINE_GRAIN, _COARSE_GRAIN, _CLEAR_OF_GRAIN, _SMOOTHING = 6, 40, 8, (0.8, 1.3)
 _SQUARED, _LEANING, _ASKEW = 6, 0.1, np.radians(7)
 """Paper with so many lines each way is straightened if this share of them lean by more than that."""
-
-
-class Marks(NamedTuple):
-    pixels: Pixels
-    view: View
-    """To the page's pixels."""
 
 
 @dataclass(frozen=True)
@@ -75,20 +68,19 @@ class Sheet:
         pen = firm_ink(self.weight & uncovered(self.weight, self.ruling), self.grain)
         return self.dark & uncovered(self.weight, self.ruling, pen)
 
-    def marks(self) -> Marks | None:
-        """Return the marks, straightened if squared paper shows them to be askew; or None if there are none."""
+    def marks(self) -> tuple[Pixels, View]:
+        """Return the marks, straightened if squared paper shows them to be askew, and their view of the page."""
         tones = [line.darkness for family in self.ruling for line in family]
-        if (marks := self.at_full_contrast(self.unruled, float(np.median(tones or 0)))) is None:
-            return None
+        marks = self.at_full_contrast(self.unruled, float(np.median(tones or 0)))
         leans = [np.arcsin(np.abs(line.way).min()) for family in self.ruling for line in family]
         is_askew = min(map(len, self.ruling)) >= _SQUARED and np.quantile(leans, 1 - _LEANING) > _ASKEW
-        squares = lattices(self.ruling, max(marks.shape)) if is_askew else []
+        squares = lattices(self.ruling, max(marks.shape)) if is_askew and marks.any() else []
         if not squares or min(squares[0].corners.shape[:2]) < _SQUARED:
-            return Marks(marks, self.view)
+            return marks, self.view
         view, size = covering(square_on(squares[0].outline, marks.shape)[0], cv2.boundingRect(marks))
-        return Marks(warped(marks, view, size, cv2.BORDER_CONSTANT), self.view @ view)
+        return warped(marks, view, size, cv2.BORDER_CONSTANT), self.view @ view
 
-    def at_full_contrast(self, dark: Pixels, ruling: float = 0) -> Pixels | None:
+    def at_full_contrast(self, dark: Pixels, ruling: float = 0) -> Pixels:
         firm = firm_ink(dark, self.grain)
         is_sharp = self.is_even and (self.pixels.min() == 0 or self.pixels.max() == 255 or is_digital(self.pixels))
-        return at_full_contrast(dark, self.grain, firm, ruling, is_soft=not is_sharp) if firm else None
+        return at_full_contrast(dark, self.grain, firm, ruling, is_soft=not is_sharp) if firm else np.zeros_like(dark)

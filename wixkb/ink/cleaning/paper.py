@@ -23,7 +23,7 @@ from wixkb.ink.imaging import (
     sampled,
 )
 
-_GLANCE_SIDE, _SAME_TONE, _DIMMEST = 400, 2, 24
+_GLANCE_SIDE, _SAME_TONE, _DIMMEST, _NEARLY, _WIDEST = 400, 2, 24, 1 / 8, 0.6
 _AT_THE_EXTREMES, _EVEN_RIM, _MOST_TONED = 0.4, 0.9, 0.2
 """Even paper is this share of the picture at an extreme, or that share of its border, and has little shading."""
 _REACHES, _STRONG_EDGE, _MOST_STROKES, _CLOSED_OVER = (7, 11, 17, 25, 37, 55, 81), 0.5, 0.6, 0.8
@@ -39,7 +39,7 @@ def even_paper(pixels: Pixels) -> NDArray | None:
     tone, is_clipped = int(np.bincount(rim).argmax()), ((grey == low) | (grey == high)).mean() > _AT_THE_EXTREMES
     if not is_clipped and (np.abs(rim.astype(int) - tone) <= _SAME_TONE).mean() < _EVEN_RIM:
         return None
-    if high - low > _SAME_TONE and (is_clipped or min(tone - low, high - tone) <= (high - low) / 8):
+    if high - low > _SAME_TONE and (is_clipped or min(tone - low, high - tone) <= _NEARLY * (high - low)):
         is_light = grey > (low + high) / 2
         is_paper = is_light == (odds_of_light_paper(is_light) > 0)
         tone = int(np.bincount(rim[border(is_paper)] if border(is_paper).mean() > 0.5 else grey[is_paper]).argmax())
@@ -75,7 +75,7 @@ def darkness(grey: Pixels) -> Pixels:
 
 def _reach(grey: Pixels) -> int:
     """Return the next width after that which closes over most strokes."""
-    reaches = [reach for reach in _REACHES if reach < 0.6 * max(grey.shape)] or [_REACHES[0]]
+    reaches = [reach for reach in _REACHES if reach < _WIDEST * max(grey.shape)] or [_REACHES[0]]
     depths = [morphed(grey, cv2.MORPH_BLACKHAT, reach) for reach in reaches]
     is_strong = (edges := gradient(depths[-1])) >= _STRONG_EDGE * edges.max()
     found = np.array([np.quantile(dilated(depth, _AT_ONCE)[is_strong], 1 - _MOST_STROKES) for depth in depths])

@@ -23,7 +23,7 @@ def is_photograph(sheet: Sheet) -> bool:
     dark, pixels = reduced(sheet.unruled, _SIDE), reduced(sheet.pixels, _SIDE)
     grey, ink = channel_mean(pixels), above(dark, max(firm_ink(dark, sheet.grain), 1) / 2)
     is_bare = dilated(ink, _FINE) == 0
-    colours = np.atleast_3d(cv2.medianBlur(pixels, 5))[is_bare | (is_bare.mean() < _LEAST_BARE)][::4] + _DIM
+    colours = np.atleast_3d(cv2.medianBlur(pixels, _FINE - 2))[is_bare | (is_bare.mean() < _LEAST_BARE)][::4] + _DIM
     hues = (colours / colours.mean(axis=1, keepdims=True)).std(axis=0).max() + _LEAST_HUE
     detail = grey.astype(np.float32) - cv2.medianBlur(grey, _FINE)
     lighter, darker = (np.square(side).mean() + _LEAST_DETAIL for side in (detail.clip(0), detail.clip(None, 0)))

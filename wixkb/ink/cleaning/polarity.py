@@ -9,8 +9,8 @@ from wixkb.ink.imaging import around, border, dilated, gradient, morphed, reduce
 
 Tone = NDArray[np.bool_]
 
-_NEIGHBOURHOOD, _ODDS_AGAINST_CHALK = 31, ((60, 120, 200), (1, 3, 12))
-"""The odds go by the brightness of the page."""
+_NEIGHBOURHOOD, _BRIGHTER, _ODDS_AGAINST_CHALK = 31, 0.9, ((60, 120, 200), (1, 3, 12))
+"""The odds go by the brightness of the page, at that quantile."""
 _SURE, _LIGHT_IS_USUAL, _WEIGHTS = 10.0, 0.4, np.array([5.5, 0.4, 4.2, 1.3, 4.0, 3.6, -0.9, -2.0, -2.0])
 """Log-odds. The weights of `_traits` were fitted to crops of digits, letters, dingbats, sketches and filled shapes."""
 _MOST, _MANY_MARKS, _FEW_MARKS, _ALL_AROUND, _ONE_STROKE = 0.65, 30, 7, 0.55, 6
@@ -25,7 +25,7 @@ def is_ink_dark(grey: Pixels) -> bool:
     edges, reach = gradient(grey).astype(np.float32), max(grey.shape) // 4
     lighter = edges * cv2.min(morphed(grey, cv2.MORPH_TOPHAT, reach), cv2.subtract(grey, usual))
     darker = edges * cv2.min(morphed(grey, cv2.MORPH_BLACKHAT, reach), cv2.subtract(usual, grey))
-    odds = np.interp(np.quantile(usual[::4, ::4], 0.9), *_ODDS_AGAINST_CHALK)
+    odds = np.interp(np.quantile(usual[::4, ::4], _BRIGHTER), *_ODDS_AGAINST_CHALK)
     return bool(np.square(lighter).sum() <= odds * np.square(darker).sum())
 
 

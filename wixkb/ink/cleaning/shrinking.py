@@ -7,7 +7,7 @@ from wixkb.ink.drawing import FRINGE_LEVEL, LONGEST_SIDE, MARGIN, STROKE_LEVEL, 
 from wixkb.ink.imaging import above, dilated, eroded, pen_width
 from wixkb.ink.measures import with_measures
 
-_MOST_AT_ONCE, _COVERED = 16, 160
+_MOST_AT_ONCE, _COVERED, _BESIDE = 16, 160, 7
 
 
 def cropped_ink(marks: Pixels) -> tuple[Ink, Box]:
@@ -28,6 +28,6 @@ def _shrunk(ink: Pixels, width: int, height: int) -> Pixels:
         ink = dilated(ink)[::2, ::2]
     double = cv2.resize(ink, (2 * width, 2 * height), interpolation=cv2.INTER_AREA)
     cover = cv2.resize(above(ink, STROKE_LEVEL), (2 * width, 2 * height), interpolation=cv2.INTER_AREA)
-    hairlines = (cover > dilated(cover) // 2) & (dilated(eroded(above(cover, _COVERED)), 7) == 0)
+    hairlines = (cover > dilated(cover) // 2) & (dilated(eroded(above(cover, _COVERED)), _BESIDE) == 0)
     double = np.maximum(double, dilated(255 * hairlines.view(np.uint8)))
     return np.asarray(cv2.resize(double, (width, height), interpolation=cv2.INTER_AREA), np.uint8)

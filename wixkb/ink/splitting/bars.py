@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 _FEWEST_BARS, _MOST_BARS = 5, 1000
 _THIN, _SHORTEST, _SPECK = 0.3, 0.35, 0.1
-_OFFSET, _NEAR, _CLEARLY, _MOSTLY, _FLANKED, _MIDWAY = 0.7, 0.85, 0.9, 0.82, 0.2, 0.55
+_OFFSET, _NEAR, _CLEARLY, _MOSTLY, _CROWDED, _MIDWAY = 0.7, 0.85, 0.9, 0.82, 0.25, 0.55
 _FAR = 1.3
 """The cost of linking bars that have nothing to do with each other."""
 
@@ -27,8 +27,6 @@ def stacked_bars(boxes: NDArray[np.float64]) -> NDArray[np.intp] | None:
     offsets = np.abs(left - left[:, None]) + np.abs(right - right[:, None])
     costs = (np.abs(middles - middles[:, None]) + _OFFSET * offsets) / np.maximum(lengths, lengths[:, None])
     np.fill_diagonal(costs, _FAR)
-    is_below = middles > middles[:, None]
-    sides = np.array([np.where(side, costs, _FAR).min(axis=1) for side in (is_below, is_below.T)]).clip(max=_FAR)
     for count in (2, 3):
         numbers = _linked(costs, _NEAR, count)
         is_within = numbers == numbers[:, None]
@@ -38,9 +36,8 @@ def stacked_bars(boxes: NDArray[np.float64]) -> NDArray[np.intp] | None:
         apart = np.array([outer[row].min() for row in is_within])
         if np.mean((is_full & (inner < _CLEARLY * apart))[is_bar]) > _MOSTLY:
             return numbers
-    between = sides.max(axis=0)[is_bar]  # Of a bar's two neighbours, the further belongs to another drawing.
-    is_flanked = between < _FAR
-    return _linked(costs, _MIDWAY * float(np.median(between[is_flanked]) if is_flanked.mean() > _FLANKED else _FAR), 3)
+    second_nearest = np.quantile(np.partition(costs, 1)[is_bar, 1], _CROWDED)  # That belongs to another drawing.
+    return _linked(costs, _MIDWAY * min(float(second_nearest), _FAR), 3)
 
 
 def _linked(costs: NDArray[np.float64], limit: float, most: int) -> NDArray[np.intp]:
