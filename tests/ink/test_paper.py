@@ -102,3 +102,8 @@ def test_soft_faint_pencil_is_not_taken_for_writing_on_the_back(depth):
     cover = cv2.GaussianBlur(np.pad(drawn(HOUSE_STROKES, width=4), 100) / 255, (0, 0), 2.2)
     page = 235 - depth * cover / cover.max() + np.random.default_rng(0).normal(0, 1, cover.shape)
     assert likeness(to_drawing(page.astype(np.uint8)).ink, cover / cover.max() * 255) > 0.85
+
+
+def test_a_fingers_shadow_seldom_leaves_a_trace():
+    photos = [photo(drawn(HOUSE_STROKES, width=4), "shadow of a finger", seed) for seed in range(20)]
+    assert sum(likeness(to_drawing(picture).ink, truth) > 0.95 for picture, truth in photos) >= 18

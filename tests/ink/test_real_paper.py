@@ -13,6 +13,8 @@ from benchmarks.paper import KINDS, Kind, photographed, wood
 from tests.ink.pens import HOUSE, HOUSE_STROKES, SHAPES, drawn, likeness
 from wixkb import KnowledgeBase
 from wixkb.ink import Strokes, split_page, to_drawing
+from wixkb.ink.cleaning.pieces import Pieces
+from wixkb.ink.cleaning.strays import without_speckle
 
 
 def holes(ink):
@@ -190,3 +192,43 @@ def test_a_drawn_window_is_no_table_that_hides_the_drawings_beside_it():
     for centre in ((620, 200), (950, 200)):
         cv2.circle(page, centre, 110, 0, 3)
     assert len(split_page(page)) == 3
+
+
+def test_small_writing_all_over_a_page_is_no_speckle():
+    page = cv2.rectangle(np.full((900, 1200), 255, np.uint8), (300, 300), (900, 600), 0, 3)
+    for x, y in np.random.default_rng(0).integers((20, 40), (1100, 200), (30, 2)).tolist():
+        for row in (y, 900 - y):
+            cv2.putText(page, "so", (x, row), 0, 1, 0, 2)
+    marks = Pieces.of(255 - page)
+    assert len(marks.all) > 80 and len(without_speckle(marks)) == len(marks.all)
+
+
+def test_no_real_page_loses_a_symbol_or_is_taken_for_a_photograph(shared):
+    protocol = experiment("real_protocol")
+    for truth in protocol.truths(shared / "data/diagrams/bpmn/tune")[::2]:
+        drawing, boxes = to_drawing(truth["path"]), np.array([symbol["box"] for symbol in truth["symbols"]])
+        middles = boxes[:, :2] + boxes[:, 2:] / 2 - drawing.box[:2]
+        assert not drawing.is_photograph and ((middles > 0) & (middles < drawing.box[2:])).all(), truth["path"]
+
+
+def test_a_shape_drawn_in_chalk_is_not_taken_for_the_board():
+    cover = np.pad(drawn([[(20, 30), (180, 30), (180, 170), (20, 170), (20, 30)], [(90, 90), (110, 110)]], width=6), 60)
+    photo = photographed(cover / np.float32(255), KINDS["chalkboard"], np.random.default_rng(0))[0]
+    assert likeness(to_drawing(photo).ink, cover) > 0.95
+
+
+def test_a_page_is_straightened_though_a_corner_is_out_of_view():
+    rng, cover = np.random.default_rng(0), np.pad(HOUSE, ((125, 125), (200, 200))) / np.float32(255)
+    view = np.vstack([cv2.getRotationMatrix2D((300, 225), 20, 1), (0, 0, 1)])
+    view[:2, 2] += (70, 50)
+    desk = np.uint8(wood(np.zeros((600, 800)), rng).clip(0, 255))
+    photo = cv2.warpPerspective(
+        photographed(cover, Kind(), rng)[0], view, (800, 600), desk, borderMode=cv2.BORDER_TRANSPARENT
+    )
+    assert likeness(to_drawing(photo).ink, HOUSE) > 0.95
+
+
+def test_a_rule_that_runs_on_into_faint_marks_is_still_a_rule():
+    page = np.pad(table([[HOUSE] * 3] * 5), ((0, 0), (0, 250)))
+    page[199:201, 421:] = page[309:311, 421:] = page[419:421, 421:] = 40
+    assert len(split_page(255 - page)) == 15

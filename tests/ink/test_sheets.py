@@ -75,3 +75,8 @@ def test_the_annotated_copy_boxes_each_drawing(tmp_path):
     for path, cause in ((page, "the page itself"), (tmp_path / "a.doc", "format"), (tmp_path / "no/a.png", "Cannot")):
         with pytest.raises(WixkbError, match=cause):
             write_annotated(page, captions, path)
+
+
+def test_a_frame_around_a_sheet_is_no_drawing():
+    framed = np.pad(np.tile(np.pad(HOUSE, 40), (2, 4)), 3, constant_values=255)
+    assert len(split_page(np.pad(framed, 40))) == 8

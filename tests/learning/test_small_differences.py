@@ -6,7 +6,11 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.data import experiment
 from wixkb import KnowledgeBase, Strokes
+from wixkb.ink import to_drawing
+from wixkb.learning.tuning.presumptions import goes_with_shape
+from wixkb.sketch.fragments.level import FragmentLevel
 
 FRAMES = {
     "box": [(20, 60), (380, 60), (380, 240), (20, 240)],
@@ -89,6 +93,7 @@ def test_a_frame_with_any_writing_in_it_is_still_that_frame(written):
     kb = taught(
         {name: lambda rng, corners=corners: framed(rng, corners, written) for name, corners in FRAMES.items()}, 2
     )
+    assert focus(kb) == "rim"
     for text in ("", "n = n + 1", "Is it OK?"):
         assert (
             right(
@@ -100,3 +105,58 @@ def test_a_frame_with_any_writing_in_it_is_still_that_frame(written):
             )
             == 1
         )
+
+
+def focus(kb):
+    return kb.info()["settings"]["drawing"]["focus"]
+
+
+def test_writing_counts_if_it_is_all_that_differs():
+    words = {
+        word: lambda rng, word=word: framed(rng, FRAMES["box"], word) for word in ("read x", "n = n + 1", "Is it OK?")
+    }
+    assert focus(taught(words, 1)) != "rim"
+    assert right(taught(words, 3), words) > 0.8
+
+
+def marked(rng, strokes):
+    frame = outline(rng, 100) * rng.uniform(0.8, 1.2, 2)
+    return Strokes([frame, *(np.array(stroke) + rng.normal(0, 3, (2, 2)) for stroke in strokes)])
+
+
+def test_a_mark_in_a_frame_counts_for_more_than_the_frames_wobble():
+    marks = {
+        "plus": [[(-20, 0), (20, 0)], [(0, -20), (0, 20)]],
+        "cross": [[(-15, -15), (15, 15)], [(-15, 15), (15, -15)]],
+        "minus": [[(-20, 0), (20, 0)]],
+    }
+    makers = {name: lambda rng, strokes=strokes: marked(rng, strokes) for name, strokes in marks.items()}
+    kb = taught(makers, 1)
+    assert focus(kb) == "middle"
+    assert right(kb, makers) > 0.9
+
+
+def test_the_lines_that_a_row_or_column_crosses_are_counted():
+    def usual_count(teeth, family):
+        comb = [[(0, 0), (0, 100)], *([(0, y), (60, y)] for y in np.linspace(0, 100, teeth))]
+        case = FragmentLevel("upright").view(to_drawing(comb).ink).case
+        held = [fact[0] for fact in case.facts(derived=True) if fact[0].startswith(family)]
+        return 1 + 0.4 * np.median([int(name.removeprefix(family)) for name in held])
+
+    assert [round(usual_count(teeth, "LinesInColumn")) for teeth in (2, 3, 4)] == [2, 3, 4]
+
+
+def test_one_example_each_shows_a_shared_scale(shared):
+    protocol = experiment("real_protocol")
+    symbols = protocol.strokes(protocol.lines(shared / "data/symbols/music/teach.ndjson"))
+    kb = KnowledgeBase()
+    kb.learn(*zip(*protocol.some_of_each(symbols, 1), strict=True))
+    assert measures(kb) == ("size",)
+
+
+def test_size_goes_with_shape_neither_by_chance_nor_because_pictures_have_two_sources():
+    shapes = np.linspace(0, 1, 16)
+    likeness = 1 - np.abs(shapes[:, None] - shapes)
+    assert goes_with_shape(2 * shapes, lambda: likeness)
+    assert not goes_with_shape(np.random.default_rng(0).permutation(2 * shapes), lambda: likeness)
+    assert not goes_with_shape(2 * (shapes > 0.5) + shapes / 10, lambda: likeness)

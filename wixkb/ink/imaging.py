@@ -1,7 +1,6 @@
 """Small operations on 8-bit pictures that the cleaning steps share."""
 
 from functools import reduce
-from typing import Any
 
 import cv2
 import numpy as np
@@ -25,11 +24,6 @@ def reduced(pixels: Pixels, side: int) -> Pixels:
     """Return the picture with no side over `side`."""
     scale = side / max(pixels.shape[:2])
     return pixels if scale >= 1 else resized(pixels, tuple(max(1, round(n * scale)) for n in pixels.shape[:2]))
-
-
-def as_scalar(colour: NDArray) -> Any:
-    """Return a grey level or a colour in the form in which OpenCV applies it to every pixel."""
-    return (*np.broadcast_to(colour, 3).tolist(), 0)
 
 
 def channel_mean(pixels: Pixels) -> Pixels:

@@ -17,8 +17,7 @@ _FAINT, _MUCH, _BROADEST, _HALO = 0.12, 0.3, 15, 7
 
 
 def doubts(sheet: Sheet, marks: Pixels) -> Iterator[str]:
-    dark = reduced(sheet.unruled, _SIDE)
-    firm = firm_ink(dark, sheet.grain)
+    firm = firm_ink(dark := reduced(sheet.unruled, _SIDE), sheet.grain)
     if sheet.is_even and border(dark > firm / 2).mean() > _TIGHT:
         grey = channel_mean(sampled(sheet.pixels, _SIDE // 2))
         if abs(odds := odds_of_light_paper(grey > (int(grey.min()) + int(grey.max())) / 2)) < _CLOSE_CALL:

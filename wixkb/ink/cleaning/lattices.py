@@ -57,7 +57,8 @@ def _candidates(lines: Families, side: int) -> Iterator[Lattice]:
             rows = _rules(lines[0], [lines[1][n] for n in columns], points[:, columns], meetings[:, columns])
             columns = _rules(lines[1], [lines[0][n] for n in rows], turned[:, rows], meetings[rows].T)
         unused[first] = unused[rows] = 0
-        rows, columns = _without_guides(lines, rows, columns)
+        if len(rows[1:]) * len(columns[1:]) >= _FEWEST_CELLS:
+            rows, columns = _without_guides(lines, points[rows][:, columns], rows, columns)
         if len(rows[1:]) * len(columns[1:]) >= _FEWEST_CELLS:
             across, down = [lines[0][n] for n in rows], [lines[1][n] for n in columns]
             corners = _completed(_completed(points[rows][:, columns], down).swapaxes(0, 1), across).swapaxes(0, 1)
@@ -100,10 +101,12 @@ def _is_up_to(values: NDArray, share: float) -> NDArray[np.bool_]:
     return values >= (share * np.quantile(values, _BETTER) if len(values) else 0)
 
 
-def _without_guides(lines: Families, *chosen: NDArray) -> list[NDArray]:
-    tones = (np.array([family[n].usual_darkness for n in each]) for family, each in zip(lines, chosen, strict=True))
-    firm = [each[_is_up_to(tone, _GUIDE)] for each, tone in zip(chosen, tones, strict=True)]
-    pale = sorted(1 - len(kept) / len(each) if len(each) else 0 for kept, each in zip(firm, chosen, strict=True))
+def _without_guides(lines: Families, corners: NDArray, *chosen: NDArray) -> list[NDArray]:
+    firm = []
+    for family, numbers, ends in zip(lines, chosen, (corners, corners.swapaxes(0, 1)), strict=True):
+        tones = [family[n].darkness_between(each) for n, each in zip(numbers, ends, strict=True)]
+        firm.append(numbers[_is_up_to(np.array(tones), _GUIDE)])
+    pale = sorted(1 - len(kept) / len(each) for kept, each in zip(firm, chosen, strict=True))
     return firm if not pale[0] and pale[1] > _MANY_GUIDES else [*chosen]
 
 

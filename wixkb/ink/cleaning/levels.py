@@ -28,7 +28,7 @@ def grain_of(dark: Pixels) -> int:
 
 def firm_ink(dark: Pixels, grain: int) -> int:
     """Return the darkness of a firm stroke, or 0 if nothing stands out. Edges vote, so that a fill does not decide."""
-    counts = histogram(dark)
+    counts = histogram(dark := dark[around(above(dark, grain + _FAINTEST - 1), _ROOM)])
     darkest = quantile(counts, 1 - min(_OUTLIERS * bool(grain), counts[grain + _FAINTEST :].sum() / 4) / dark.size)
     if darkest < _ABOVE_GRAIN * grain + _FAINTEST:
         return 0

@@ -28,8 +28,9 @@ class Line(NamedTuple):
     """At which of its points it can be seen."""
     darkness: float = 0
     """Where nothing is drawn over it."""
-    usual_darkness: float = 0
     width: float = 0
+    peaks: NDArray = np.empty(0)
+    """The darkness at each point."""
 
     @property
     def length(self) -> float:
@@ -38,6 +39,10 @@ class Line(NamedTuple):
     @property
     def way(self) -> NDArray[np.float32]:
         return (self.points[-1] - self.points[0]) / self.length
+
+    def darkness_between(self, ends: NDArray) -> float:
+        places = np.linspace(ends[0], ends[-1], len(self.points)) @ self.way
+        return float(np.quantile(np.interp(places, self.points @ self.way, self.peaks), _UNTOUCHED))
 
     def cover(self, places: NDArray) -> NDArray[np.float64]:
         """Return the share of it that shows between each of some places and the next."""
@@ -64,7 +69,8 @@ def _tilts(dark: Pixels, faintest: float) -> list[float]:
     dx, dy = (cv2.Scharr(smooth, cv2.CV_32F, *way)[::3, ::3] for way in ((1, 0), (0, 1)))
     degrees = np.degrees(np.arctan2(dy, dx)[np.hypot(dx, dy) > _CLEAR_EDGE * faintest]).round().astype(int)
     votes = np.convolve(np.tile(np.bincount(degrees % 90, minlength=90), 3), (1, 2, 3, 2, 1), "same")[90:180]
-    is_peak = (votes >= np.roll(votes, 1)) & (votes > np.roll(votes, -1)) & (votes > _CLEAR_TILT * np.median(votes))
+    least = _CLEAR_TILT * max(np.median(votes), min(dark.shape))  # A line across the page has about so many votes.
+    is_peak = (votes >= np.roll(votes, 1)) & (votes > np.roll(votes, -1)) & (votes > least)
     is_peak[:_FOLLOWED_TILT] = is_peak[1 - _FOLLOWED_TILT :] = False
     tilt = np.radians((np.argmax(votes * is_peak) + 45) % 90 - 45)
     return [0, float(tilt)] if tilt and min(dark.shape) >= _SMALLEST_TURNED else [0]
@@ -142,5 +148,4 @@ def _measured(dark: Pixels, line: Line, scale: NDArray) -> Line:
     peaks = strip[reach // 2 : -(reach // 2)].max(axis=0)
     profile = np.sort(strip, axis=1)[:, len(course) // 2].astype(float)
     width = int(np.count_nonzero(profile > _FOOT * profile.max()))
-    untouched, usual = np.quantile(peaks, (_UNTOUCHED, 0.5)).tolist()
-    return Line(course.astype(np.float32), line.shows, untouched, usual, width)
+    return Line(course.astype(np.float32), line.shows, float(np.quantile(peaks, _UNTOUCHED)), width, peaks)

@@ -37,8 +37,7 @@ class Sheet:
         pixels, view = on_surface(page)
         if pixels[0].max() <= _MOST_IN_A_MASK and (highest := int(pixels.max())) <= _MOST_IN_A_MASK:
             pixels = pixels * (255 // max(highest, 1))
-        paper = even_paper(pixels)
-        dark = darkness(grey_of(pixels)) if paper is None else distance_from(pixels, paper)
+        dark = darkness(grey_of(pixels)) if (paper := even_paper(pixels)) is None else distance_from(pixels, paper)
         while max(dark.shape) > _MOST_SIDE:  # Keeping the darkest of each four pixels keeps hairlines.
             dark = cv2.dilate(dark, np.ones((2, 2), np.uint8), anchor=(0, 0))[::2, ::2].copy()
             view = view @ np.diag([2.0, 2.0, 1.0])
@@ -58,15 +57,16 @@ class Sheet:
         return long_lines(self.weight, self.grain)
 
     @cached_property
-    def ruling(self) -> Families:
+    def _ruling_and_pen(self) -> tuple[Families, int]:
         return ruling_among(self.lines, self.weight, self.grain)
+
+    @property
+    def ruling(self) -> Families:
+        return self._ruling_and_pen[0]
 
     @cached_property
     def unruled(self) -> Pixels:
-        if not any(self.ruling):
-            return self.dark
-        pen = firm_ink(self.weight & uncovered(self.weight, self.ruling), self.grain)
-        return self.dark & uncovered(self.weight, self.ruling, pen)
+        return self.dark & uncovered(self.weight, *self._ruling_and_pen) if any(self.ruling) else self.dark
 
     def marks(self) -> tuple[Pixels, View]:
         """Return the marks, straightened if squared paper shows them to be askew, and their view of the page."""

@@ -10,7 +10,6 @@ from wixkb.ink.cleaning.polarity import is_ink_dark, odds_of_light_paper
 from wixkb.ink.drawing import THUMBNAIL_SIDE, Pixels
 from wixkb.ink.imaging import (
     Areas,
-    as_scalar,
     border,
     channel_max,
     channel_mean,
@@ -50,7 +49,7 @@ def even_paper(pixels: Pixels) -> NDArray | None:
 
 def distance_from(pixels: Pixels, paper: NDArray) -> Pixels:
     """Return the darkness on even paper, where ink is any other colour."""
-    missing = cv2.absdiff(pixels, as_scalar(paper))
+    missing = cv2.absdiff(pixels, np.append(np.broadcast_to(paper, 3), 0.0))  # OpenCV takes four numbers for a colour.
     return cv2.addWeighted(channel_max(missing), 0.5, channel_mean(missing), 0.5, 0)
 
 
@@ -59,7 +58,8 @@ def grey_of(pixels: Pixels) -> Pixels:
     if not is_ink_dark(channel_mean(glance := reduced(pixels, _GLANCE_SIDE))):
         pixels, glance = 255 - pixels, 255 - glance
     paper = np.median(glance[::4, ::4], axis=(0, 1))
-    return pixels if pixels.ndim == 2 else reduce(cv2.min, cv2.split(cv2.add(pixels, as_scalar(paper.max() - paper))))
+    channels = zip(cv2.split(pixels), np.ravel(paper.max() - paper).tolist(), strict=True)
+    return reduce(cv2.min, (cv2.add(channel, lack, dst=channel) for channel, lack in channels))
 
 
 def darkness(grey: Pixels) -> Pixels:

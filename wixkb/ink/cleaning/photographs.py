@@ -11,7 +11,7 @@ from wixkb.ink.cleaning.levels import firm_ink
 from wixkb.ink.cleaning.marks import Sheet
 from wixkb.ink.imaging import Areas, above, channel_mean, dilated, reduced
 
-_SIDE, _FINE, _LEAST_BARE = 256, 7, 0.1
+_SIDE, _FINE, _LEAST_BARE, _FEWEST_PIECES = 256, 7, 0.1, 3
 _DIM, _LEAST_DETAIL, _LEAST_HUE = 20.0, 0.05, 0.01
 """Added before dividing, or taking a logarithm."""
 _WEIGHTS, _BIAS = np.array([2.06, -7.67, 2.73, 1.45, 0.94]), 1.55
@@ -20,13 +20,14 @@ _WEIGHTS, _BIAS = np.array([2.06, -7.67, 2.73, 1.45, 0.94]), 1.55
 def is_photograph(sheet: Sheet) -> bool:
     if sheet.is_even or max(sheet.dark.shape) < _SIDE / 2:
         return False
-    dark, pixels = reduced(sheet.unruled, _SIDE), reduced(sheet.pixels, _SIDE)
-    grey, ink = channel_mean(pixels), above(dark, max(firm_ink(dark, sheet.grain), 1) / 2)
-    is_bare = dilated(ink, _FINE) == 0
+    ink = above(dark := reduced(sheet.unruled, _SIDE), max(firm_ink(dark, sheet.grain), 1) / 2)
+    if (pieces := Areas(ink).count) < _FEWEST_PIECES:
+        return False
+    grey, is_bare = channel_mean(pixels := reduced(sheet.pixels, _SIDE)), dilated(ink, _FINE) == 0
     colours = np.atleast_3d(cv2.medianBlur(pixels, _FINE - 2))[is_bare | (is_bare.mean() < _LEAST_BARE)][::4] + _DIM
     hues = (colours / colours.mean(axis=1, keepdims=True)).std(axis=0).max() + _LEAST_HUE
     detail = grey.astype(np.float32) - cv2.medianBlur(grey, _FINE)
     lighter, darker = (np.square(side).mean() + _LEAST_DETAIL for side in (detail.clip(0), detail.clip(None, 0)))
     lean = np.log(lighter / darker)  # A pen's fine marks go all one way, and mostly darker. A thing's go both ways.
-    signs = np.log(Areas(ink).count), np.median(grey) / 255, -abs(lean), lean, np.log(hues)
+    signs = np.log(pieces), np.median(grey) / 255, -abs(lean), lean, np.log(hues)
     return bool(_WEIGHTS @ signs + _BIAS > 0)

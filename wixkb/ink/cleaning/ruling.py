@@ -19,8 +19,8 @@ _PALE, _SLACK, _SMALLEST_PAGE = 130, 8, 200
 _VARIATION, _LEAST_VARIATION, _SUBPIXEL_BITS = 1.4, 1.2, 4
 
 
-def ruling_among(lines: Families, dark: Pixels, grain: int) -> Families:
-    """Return the ruling. A line that is darker than the others has been drawn over, and is given their darkness."""
+def ruling_among(lines: Families, dark: Pixels, grain: int) -> tuple[Families, int]:
+    """Return the ruling, and the pen's darkness. A line that has been drawn over is given the others' darkness."""
     size = np.array(dark.shape[::-1])
 
     def is_endless(line: Line) -> bool:
@@ -34,7 +34,7 @@ def ruling_among(lines: Families, dark: Pixels, grain: int) -> Families:
 
     across, down = suspects(lines[0], size[0]), suspects(lines[1], size[1])
     if not across + down:
-        return [], []
+        return ([], []), 0
     pen, endless = firm_ink(dark & uncovered(dark, (across, down)), grain), [*filter(is_endless, across + down)]
     witnesses = endless if len(endless) >= 3 else across + down
     usual = float(np.median([line.darkness for line in witnesses]))
@@ -48,7 +48,7 @@ def ruling_among(lines: Families, dark: Pixels, grain: int) -> Families:
             elif is_ruled:
                 yield line._replace(darkness=min(line.darkness, usual))
 
-    return [*printed(across)], [*printed(down)]
+    return ([*printed(across)], [*printed(down)]), pen
 
 
 def uncovered(weight: Pixels, lines: Families, pen: float = 255) -> Pixels:

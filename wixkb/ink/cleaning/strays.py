@@ -8,11 +8,11 @@ from wixkb.ink.cleaning.pieces import Choice, Pieces, gaps, sides_of, sizes_of
 _MANY, _COUNTLESS, _MOST_COMPARED, _PINPOINT = 8, 30, 500, 3
 _SMALL, _NEAR, _LARGE = 0.1, 0.1, 0.3
 """As shares of a larger piece's size."""
-_SPECK, _BLOT = 0.35, 0.6
-"""The share of its own square that a speck fills, and a blot of any size. A stroke fills less."""
+_SPECK, _BLOT = 8, 0.6
+"""The size, in pixels, up to which anything may be a speck; and the share of its own square that a blot fills."""
 _MOST_SPECKS, _CLUMP = 0.85, 2.5
 """The share of specks that lie alone, and how many times their area those have that touch."""
-_LEAST_STROKE, _FINE_DOT, _GRAIN = 2, 0.7, 0.15
+_LEAST_LETTER, _FINE_DOT, _GRAIN = 2.5, 0.7, 0.15
 """Areas, as shares of the pen's width squared."""
 _CUT, _FRINGE, _BAND, _CROP_MARGIN = 0.01, 0.04, 0.15, 0.35
 """Shares of the page: how near the edge a scrap starts, and in a photo; how far in it goes; a crop's widest margin."""
@@ -22,13 +22,13 @@ _REACHES, _SIMPLE = (0.02, 0.3, 0.9), 2.5
 
 
 def without_speckle(pieces: Pieces) -> Choice:
-    """Leave out specks, if many are strewn all over the page. However small it is, a stroke is no speck."""
+    """Leave out specks, if many are strewn all over the page. A letter has too much line to be one."""
     sizes, areas = sizes_of(pieces.boxes), pieces.areas
     is_speck = sizes <= max(_SMALL * sizes.max(), _PINPOINT)
     if is_speck.all() or is_speck.sum() < _MANY:
         return pieces.all
     pen = pieces.pen_width(np.flatnonzero(~is_speck))
-    is_speck &= (sizes <= _PINPOINT) | (areas > _SPECK * sizes**2) | (areas < _LEAST_STROKE * pen**2)
+    is_speck &= (sizes <= _SPECK) | (areas < _LEAST_LETTER * pen**2)
     is_stray, strokes = is_speck.copy(), np.argsort(-sizes * ~is_speck)[: min(np.sum(~is_speck), _MOST_COMPARED)]
     for index in strokes:
         is_stray &= gaps(pieces.boxes, pieces.boxes[index]) > _NEAR * sizes[index]

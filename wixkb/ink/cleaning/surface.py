@@ -138,7 +138,7 @@ def _across_the_edge(ground: Pixels, inside: Pixels) -> tuple[NDArray, NDArray]:
     """Return, all along the edge, each channel's ratio of the paper outside to that inside, and the steepest step."""
     sides = [eroded(side, _RIM) for side in (inside, 255 - inside)]
     edge = (eroded(inside) < inside) & (dilated(sides[1], _ACROSS) > 0)
-    bare = morphed(ground, cv2.MORPH_OPEN, _RIM + 2)  # Without lines of chalk. The lightest of the rest is paper.
+    bare = morphed(ground, cv2.MORPH_OPEN, 2 * _RIM)  # Without lines of chalk. The lightest of the rest is paper.
     papers = (dilated(cv2.bitwise_and(bare, bare, mask=side), _ACROSS) for side in sides)
     within, beyond = (np.atleast_3d(paper)[edge] + np.float32(_NOISE) for paper in papers)
     return beyond / within, dilated(_steps(ground), _RIM)[edge] / 255

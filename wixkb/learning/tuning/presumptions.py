@@ -9,18 +9,20 @@ from wixkb.learning.kernel_ridge import Floats
 from wixkb.sketch.fragments.focus import Focus
 from wixkb.sketch.geometry.frames import inside_of
 
-_MANY_MARKED = 1 / 3
+_MANY_MARKED = 0.4
 """The share of frames with a mark inside, above which it is the marks that matter."""
+_ONE_FRAME = 0.85
 _FEWEST_LABELS = 10
 _LEAST_SPREAD = 0.12
 """Three in four pairs differ by more, in logarithms. Pictures from two sources, each of one size, do not."""
 _SHUFFLES, _STANDARD_DEVIATIONS = 200, 2.5
 
 
-def focus_for(frames: Sequence[Ink]) -> Focus:
-    """Frames that have marks inside are told apart by those. The others are frames, whatever is written in them."""
-    marked = np.mean([inside_of(ink) == "a mark" for ink in frames])
-    return "middle" if marked > _MANY_MARKED else "rim"
+def focus_for(frames: Sequence[Ink], compare_rims: Callable[[], Floats]) -> Focus:
+    """Frames with marks inside are told apart by those. Writing counts only if two labels have one frame."""
+    if np.mean([inside_of(ink) == "a mark" for ink in frames]) > _MANY_MARKED:
+        return "middle"
+    return "whole" if np.triu(compare_rims(), 1).max() > _ONE_FRAME else "rim"
 
 
 def goes_with_shape(logs: Floats, compare: Callable[[], Floats]) -> bool:

@@ -88,7 +88,8 @@ class Trials:
         are_frames = np.array([is_frame(ink) for ink in inks], float)
         can_tell = len(self._groups) >= _MANY_LABELS or len(self._tested) >= _FEWEST_TO_SCORE
         if len(self._groups) >= _FEWEST_FRAMES and self._exceeds(are_frames, _MOSTLY_FRAMES, 0):
-            settings = settings.with_choices(detail="fine", focus=focus_for(inks))
+            focus = focus_for(inks, lambda: self._likeness_of_labels(FragmentLevel(detail="fine", focus="rim")))
+            settings = settings.with_choices(detail="fine", focus=focus)
         elif can_tell and self._exceeds(np.sign(np.array([*lengths.values()]) - _INTRICATE), 0, 0):
             settings = settings.with_choices(detail="fine")
         if any(strip_texture(ink)[1] for ink in inks):

@@ -14,8 +14,8 @@ _GAP, _STUB = 0.1, 0.35
 _CONVEX, _LEAST_OF_THE_BOX, _ROOMY = 0.94, 0.35, 1.8
 _INSIDE, _LEAST_MARK = 0.45, 0.6
 """As shares of the depth of a frame's middle: how far in its inside begins, and the shortest line that is a mark."""
-_LINE_OF_WRITING, _FEWEST_LETTERS = 1.8, 7
-"""Writing is so much wider than it is tall, or else in so many pieces."""
+_LINE_OF_WRITING = 1.6
+"""Writing is in several pieces, and so much wider than it is tall."""
 
 
 def is_frame(ink: Ink) -> bool:
@@ -47,7 +47,7 @@ def inside_of(ink: Ink) -> Literal["nothing", "a mark", "writing"]:
         return "nothing"
     *_, width, height = cv2.boundingRect(inside)
     pieces = cv2.connectedComponents(inside)[0] - 1
-    return "writing" if (pieces > 1 and width > _LINE_OF_WRITING * height) or pieces >= _FEWEST_LETTERS else "a mark"
+    return "writing" if pieces > 1 and width > _LINE_OF_WRITING * height else "a mark"
 
 
 def _depths(mask: NDArray) -> NDArray:
