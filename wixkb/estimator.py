@@ -36,6 +36,7 @@ class AnalogicalClassifier(ClassifierMixin, BaseEstimator):
         focus: str | None = None,
         mirror: bool | None = None,
         turn: bool | None = None,
+        flip: bool | None = None,
         threshold: float | None = None,
         keep_texture: bool | None = None,
         measures: tuple[str, ...] | None = None,
@@ -48,6 +49,7 @@ class AnalogicalClassifier(ClassifierMixin, BaseEstimator):
         self.focus = focus
         self.mirror = mirror
         self.turn = turn
+        self.flip = flip
         self.threshold = threshold
         self.keep_texture = keep_texture
         self.measures = measures

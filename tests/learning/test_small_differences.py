@@ -146,12 +146,14 @@ def test_the_lines_that_a_row_or_column_crosses_are_counted():
     assert [round(usual_count(teeth, "LinesInColumn")) for teeth in (2, 3, 4)] == [2, 3, 4]
 
 
-def test_one_example_each_shows_a_shared_scale(shared):
+def test_one_example_each_shows_a_shared_scale_and_more_show_flipping(shared):
     protocol = experiment("real_protocol")
     symbols = protocol.strokes(protocol.lines(shared / "data/symbols/music/teach.ndjson"))
     kb = KnowledgeBase()
     kb.learn(*zip(*protocol.some_of_each(symbols, 1), strict=True))
     assert measures(kb) == ("size",)
+    kb.learn(*zip(*protocol.some_of_each(symbols, 10), strict=True))
+    assert kb.info()["settings"]["drawing"]["flip"]  # Stems go up or down, and flags are on the right of both.
 
 
 def test_size_goes_with_shape_neither_by_chance_nor_because_pictures_have_two_sources():
@@ -160,3 +162,32 @@ def test_size_goes_with_shape_neither_by_chance_nor_because_pictures_have_two_so
     assert goes_with_shape(2 * shapes, lambda: likeness)
     assert not goes_with_shape(np.random.default_rng(0).permutation(2 * shapes), lambda: likeness)
     assert not goes_with_shape(2 * (shapes > 0.5) + shapes / 10, lambda: likeness)
+
+
+def flag(rng, flags, is_hanging=False):
+    strokes = np.array([[(0, 0), (0, 100)], *([(0, 20 * n), (45, 20 * n + 25)] for n in range(flags))], float)
+    return Strokes((strokes + rng.normal(0, 1.5, strokes.shape)) * (1, -1 if is_hanging else 1))
+
+
+def test_labels_that_hang_both_ways_show_that_another_may():
+    rng, kb = np.random.default_rng(0), KnowledgeBase()
+    hanging = {1: (0, 1, 0, 1), 2: (0, 1, 0, 1), 3: (0, 0, 0, 0)}
+    kb.learn([flag(rng, count, way) for count, ways in hanging.items() for way in ways], np.repeat([*hanging], 4))
+    assert [each.label for each in kb.classify([flag(rng, 3, True) for _ in range(5)])] == [3] * 5
+
+
+@pytest.mark.parametrize("flip", [False, True])
+def test_flipping_may_be_asked_for(flip):
+    rng, kb = np.random.default_rng(0), KnowledgeBase()
+    kb.learn([flag(rng, 1), flag(rng, 3), flag(rng, 2, True)], [1, 3, 2], flip=flip)
+    (answer,) = kb.classify([flag(rng, 3, True)])
+    assert (answer.label == 3) == flip
+
+
+def test_a_label_whose_examples_happen_to_stand_one_way_turns_with_its_rivals(shared):
+    protocol = experiment("real_protocol")
+    teach, tune = (protocol.crops(shared / "data/diagrams/circuits" / part) for part in ("teach", "tune"))
+    kb = KnowledgeBase()
+    kb.learn(*zip(*protocol.some_of_each(teach, 10), strict=True))
+    sources = [picture for picture, label in tune if label == "voltage source"]
+    assert np.mean([each.label == "voltage source" for each in kb.classify(sources)]) > 0.85

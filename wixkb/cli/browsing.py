@@ -58,6 +58,7 @@ def _choices(settings: dict[str, Any]) -> list[tuple[str, str]]:
         "focus": lambda: settings["focus"],
         "mirror": lambda: allowed("mirror", "never_mirrored"),
         "turn": lambda: allowed("turn", "never_turned"),
+        "flip": lambda: allowed("flip", "never_turned"),
         "keep_texture": lambda: "yes" if settings["keep_texture"] else "no",
         "measures": lambda: ", ".join(settings["measures"]) or "shape alone",
         "attributes": lambda: ", ".join(settings["attributes"]),

@@ -15,6 +15,8 @@ from wixkb.learning.library import LabelledLibrary
 from wixkb.support.threads import batched
 
 _CLOSE_CALLS_AT_ONCE = 16
+_FEW_A_LABEL, _MOST_WEIGHED = 20, 1100
+"""A library of many labels with few entries each is small too. A shortlist would leave too many near misses out."""
 _HEAD_START = 0.03
 """In MAC, for each unit of a label's log balance, so that a rare label's few entries come to mind at all."""
 
@@ -110,7 +112,8 @@ class KernelRidge(Decision):
         is_quick, everything = library.cases.is_quick, len(library.entries)
         first = probes.available(self.first if is_quick else self.slow)
         first = everything if everything <= self.tiny_library else first
-        second = everything if everything <= self.small_library else probes.available(self.second)
+        is_small = everything <= max(self.small_library, min(_FEW_A_LABEL * len(library.labels), _MOST_WEIGHED))
+        second = everything if self.second and is_small else probes.available(self.second)
         weighing = self._weigh(library, probes, first)
         yield np.arange(len(probes.cases)), weighing
         if second > first and len(library.labels) > 1 and is_quick:

@@ -27,6 +27,7 @@ class Options:
     focus: Focus | None = None
     mirror: bool | None = None
     turn: bool | None = None
+    flip: bool | None = None
     threshold: float | None = None
     attributes: tuple[str, ...] | None = None
     closed_only: bool | None = None
@@ -39,7 +40,7 @@ class Options:
         for name, value in self.given().items():
             if isinstance(value, np.generic):  # As a parameter search gives them.
                 object.__setattr__(self, name, value.item())
-        for name, value in self.given("mirror", "turn", "closed_only", "keep_texture").items():
+        for name, value in self.given("mirror", "turn", "flip", "closed_only", "keep_texture").items():
             if value not in (True, False):
                 raise WixkbError(f"{name} must be True, False or None, not {value!r}.")
         _check("preset", self.preset, PRESETS)

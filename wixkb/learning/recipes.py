@@ -50,6 +50,7 @@ def _default(options: Options) -> Recipe:
         "preset": "default",
         "mirror": False,
         "turn": False,
+        "flip": False,
         "closed_only": False,
         "attributes": parts.attributes,
     }

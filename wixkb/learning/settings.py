@@ -19,6 +19,8 @@ from wixkb.support.errors import WixkbError
 from wixkb.support.resources import PACKAGE
 
 PAPER_THRESHOLD = 0.9
+_FEWEST_UPRIGHT = 5
+"""So many labels that stand one way are a script. Fewer may only happen to, and would lose to rivals that turn."""
 
 
 class Basis(NamedTuple):
@@ -78,6 +80,10 @@ class Settings:
         return bool(self.recipe.choices.get("turn"))
 
     @property
+    def flip(self) -> bool:
+        return bool(self.recipe.choices.get("flip"))
+
+    @property
     def fingerprint(self) -> str:
         """A token that changes with anything, other than the examples, that pools and chosen settings depend on."""
         code = code_digest(PACKAGE / "analogy", PACKAGE / "learning")
@@ -110,7 +116,7 @@ class Settings:
     @property
     def variations(self) -> list[Variation]:
         """Those that any label may appear in."""
-        return variations(mirror=self.mirror, turn=self.turn)
+        return variations(mirror=self.mirror, turn=self.turn, flip=self.flip)
 
     @cached_property
     def never_mirrored(self) -> frozenset[str]:
@@ -120,12 +126,14 @@ class Settings:
 
     @cached_property
     def never_turned(self) -> frozenset[str]:
-        habitual = [label for label, each in self.profiles.items() if each.stands_one_way and not self.fixed.turn]
-        return frozenset(habitual).union(*(pair[:2] for pair in self.twins if pair.by_turning))
+        """The same, of turning and flipping."""
+        habitual = [label for label, each in self.profiles.items() if each.stands_one_way]
+        is_exempt = len(habitual) >= _FEWEST_UPRIGHT and not (self.fixed.turn or self.fixed.flip)
+        return frozenset(habitual if is_exempt else ()).union(*(pair[:2] for pair in self.twins if pair.by_turning))
 
     def variations_of(self, label: str) -> list[Variation]:
-        mirror, turn = self.mirror and label not in self.never_mirrored, self.turn and label not in self.never_turned
-        return variations(mirror=mirror, turn=turn)
+        mirror, is_free = self.mirror and label not in self.never_mirrored, label not in self.never_turned
+        return variations(mirror=mirror, turn=self.turn and is_free, flip=self.flip and is_free)
 
     def summary(self) -> dict[str, Any]:
         """Return the choices that bear on this kind of example, by the names of the options that would fix them."""

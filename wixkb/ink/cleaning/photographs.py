@@ -11,23 +11,25 @@ from wixkb.ink.cleaning.levels import firm_ink
 from wixkb.ink.cleaning.marks import Sheet
 from wixkb.ink.imaging import Areas, above, channel_mean, dilated, reduced
 
-_SIDE, _FINE, _LEAST_BARE, _FEWEST_PIECES = 256, 7, 0.1, 3
-_DIM, _LEAST_DETAIL, _LEAST_HUE = 20.0, 0.05, 0.01
+_SIDE, _FINE, _LEAST_BARE, _PALE, _FEWEST_PIECES = 256, 7, 0.1, 0.15, 3
+_DIM, _LEAST_DETAIL, _LEAST_SHARE = 20.0, 0.05, 0.01
 """Added before dividing, or taking a logarithm."""
-_WEIGHTS, _BIAS = np.array([2.06, -7.67, 2.73, 1.45, 0.94]), 1.55
+_WEIGHTS, _BIAS = np.array([1.79, -6.37, 2.25, 1.67, 0.98, 0.82]), 4.3
 
 
 def is_photograph(sheet: Sheet) -> bool:
     if sheet.is_even or max(sheet.dark.shape) < _SIDE / 2:
         return False
-    ink = above(dark := reduced(sheet.unruled, _SIDE), max(firm_ink(dark, sheet.grain), 1) / 2)
-    if (pieces := Areas(ink).count) < _FEWEST_PIECES:
+    firm = max(firm_ink(dark := reduced(sheet.unruled, _SIDE), sheet.grain), 1)
+    if (pieces := Areas(ink := above(dark, firm / 2)).count) < _FEWEST_PIECES:
         return False
     grey, is_bare = channel_mean(pixels := reduced(sheet.pixels, _SIDE)), dilated(ink, _FINE) == 0
-    colours = np.atleast_3d(cv2.medianBlur(pixels, _FINE - 2))[is_bare | (is_bare.mean() < _LEAST_BARE)][::4] + _DIM
-    hues = (colours / colours.mean(axis=1, keepdims=True)).std(axis=0).max() + _LEAST_HUE
+    is_bare |= is_bare.mean() < _LEAST_BARE
+    colours = np.atleast_3d(cv2.medianBlur(pixels, _FINE - 2))[is_bare][::4] + _DIM
+    hues = (colours / colours.mean(axis=1, keepdims=True)).std(axis=0).max() + _LEAST_SHARE
     detail = grey.astype(np.float32) - cv2.medianBlur(grey, _FINE)
     lighter, darker = (np.square(side).mean() + _LEAST_DETAIL for side in (detail.clip(0), detail.clip(None, 0)))
     lean = np.log(lighter / darker)  # A pen's fine marks go all one way, and mostly darker. A thing's go both ways.
-    signs = np.log(pieces), np.median(grey) / 255, -abs(lean), lean, np.log(hues)
+    unexplained = np.mean(is_bare & (dark > _PALE * firm)) + _LEAST_SHARE
+    signs = np.log(pieces), np.median(grey) / 255, -abs(lean), lean, np.log(hues), np.log(unexplained)
     return bool(_WEIGHTS @ signs + _BIAS > 0)

@@ -12,10 +12,10 @@ from wixkb.sketch.geometry.frames import inside_of
 _MANY_MARKED = 0.4
 """The share of frames with a mark inside, above which it is the marks that matter."""
 _ONE_FRAME = 0.85
-_FEWEST_LABELS = 10
+_FEWEST_LABELS = 15
 _LEAST_SPREAD = 0.12
 """Three in four pairs differ by more, in logarithms. Pictures from two sources, each of one size, do not."""
-_SHUFFLES, _STANDARD_DEVIATIONS = 200, 2.5
+_SHUFFLES, _STANDARD_DEVIATIONS = 200, 2.2
 
 
 def focus_for(frames: Sequence[Ink], compare_rims: Callable[[], Floats]) -> Focus:

@@ -54,7 +54,8 @@ _ONE_SHAPE, _SLACK = 0.9, 0.05
 _PLAINLY_VARIED = 0.12
 """How much more like another of its label a variation must make an example, to count as a witness for it."""
 _FEWEST_WITNESSES, _SHARE_OF_WITNESSES = 2, 0.1
-_FEWEST_PAIRS, _SHARE_OF_PAIRS = 6, 0.07
+_FEWEST_PAIRS, _TURNED, _FLIPPED = 6, (_PLAINLY_VARIED, 0.07), (0.08, 0.025)
+"""How much more alike a variation must make a pair, and what share of the pairs."""
 _WORTH_MIRRORING, _SHARE_WORTH_TURNING = 0.005, 1 / 3
 """Without witnesses: the least fall in Brier's score, and the least share of it."""
 
@@ -101,6 +102,8 @@ class Trials:
             return settings
         for choices in ({"mirror": True}, {"turn": True}, {"pose": "evened", "mirror": True, "turn": True}):
             settings = self._better_varied(settings, settings.with_choices(**choices))
+        if not settings.turn and self._are_varied(settings, flipped := settings.with_choices(flip=True), *_FLIPPED):
+            settings = self._unless_worse(settings, flipped)
         # Simple drawings lose nothing but time by fine detail, so the intricate ones decide, if there are enough.
         is_intricate = np.array([lengths[example] > _INTRICATE for example in self._tested])
         judges = is_intricate if is_intricate.sum() >= _ENOUGH_INTRICATE else None
@@ -166,11 +169,10 @@ class Trials:
         """
         if challenger.recipe == usual.recipe:
             return usual
-        if challenger.turn and challenger.recipe.matched == usual.recipe.matched and self._lie_both_ways(usual):
-            # Each example then has a peer that lies as it does, so the errors show little.
-            challenger = challenger.with_choices(mirror=True)
-            losses = self._errors(challenger) - self._errors(usual)
-            return usual if self._exceeds(losses, _WORTH_A_CHANGE, 1.5) else challenger
+        if challenger.turn and challenger.recipe.matched == usual.recipe.matched:
+            mirrored, turned = (usual.with_choices(mirror=True, turn=turn) for turn in (False, True))
+            if self._are_varied(mirrored, turned, *_TURNED):
+                return self._unless_worse(usual, challenger.with_choices(mirror=True))
         before, after = self._peers(usual), self._peers(challenger)
         witnesses = np.count_nonzero(after.nearest > before.nearest + _PLAINLY_VARIED)
         if witnesses >= max(_FEWEST_WITNESSES, _SHARE_OF_WITNESSES * len(before.nearest)):
@@ -183,10 +185,14 @@ class Trials:
             worth = _WORTH_MIRRORING
         return challenger if self._exceeds(self._errors(usual) - self._errors(challenger), worth, 0.5) else usual
 
-    def _lie_both_ways(self, usual: Settings) -> bool:
-        """Are many pairs of one label plainly turned, and not just mirrored, as a circuit's symbols are?"""
-        mirrored, turned = (self._peers(usual.with_choices(mirror=True, turn=turn)).pairs for turn in (False, True))
-        return bool((turned > mirrored + _PLAINLY_VARIED).sum() >= max(_FEWEST_PAIRS, _SHARE_OF_PAIRS * len(turned)))
+    def _are_varied(self, usual: Settings, varied: Settings, gain: float, share: float) -> bool:
+        """Are many pairs of one label more alike when varied, as a circuit's symbols are when turned?"""
+        before, after = self._peers(usual).pairs, self._peers(varied).pairs
+        return bool((after > before + gain).sum() >= max(_FEWEST_PAIRS, share * len(after)))
+
+    def _unless_worse(self, usual: Settings, varied: Settings) -> Settings:
+        """Where examples lie both ways, each has a peer that lies as it does, and so the errors show little."""
+        return usual if self._exceeds(self._errors(varied) - self._errors(usual), _WORTH_A_CHANGE, 1.5) else varied
 
     def _exceeds(self, values: Floats, least: float, standard_errors: float) -> bool:
         """Say whether the mean is above `least` by so many standard errors, and note how close the call was."""

@@ -59,9 +59,15 @@ AS_DRAWN = Variation()
 _VARIED: WeakKeyDictionary[Case, dict[Variation, Case]] = WeakKeyDictionary()
 
 
-def variations(*, mirror: bool, turn: bool) -> list[Variation]:
-    """Return every combination of what is allowed, starting with no change."""
-    return [Variation(mirrored, turns) for turns in range(4 if turn else 1) for mirrored in (False, True)[: 1 + mirror]]
+def variations(*, mirror: bool, turn: bool, flip: bool = False) -> list[Variation]:
+    """Return every combination of what is allowed, starting with no change. To flip is to exchange top and bottom.
+
+    >>> [str(each) for each in variations(mirror=False, turn=False, flip=True)]
+    ['as drawn', 'mirrored and turned upside down']
+    """
+    found = [Variation(each, turns) for turns in range(4 if turn else 1) for each in (False, True)[: 1 + mirror]]
+    flipped = [Variation(not each.mirrored, (2 - each.turns) % 4) for each in found if flip]
+    return [*dict.fromkeys(found + flipped)]
 
 
 @cache
