@@ -179,9 +179,9 @@ def test_labels_that_hang_both_ways_show_that_another_may():
 @pytest.mark.parametrize("flip", [False, True])
 def test_flipping_may_be_asked_for(flip):
     rng, kb = np.random.default_rng(0), KnowledgeBase()
-    kb.learn([flag(rng, 1), flag(rng, 3), flag(rng, 2, True)], [1, 3, 2], flip=flip)
-    (answer,) = kb.classify([flag(rng, 3, True)])
-    assert (answer.label == 3) == flip
+    kb.learn([flag(rng, 1), flag(rng, 4, True)], [1, 4], flip=flip)
+    (answer,) = kb.classify([flag(rng, 1, True)])
+    assert (answer.label == 1 and not answer.unsure) == flip
 
 
 def test_a_label_whose_examples_happen_to_stand_one_way_turns_with_its_rivals(shared):

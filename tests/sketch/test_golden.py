@@ -24,6 +24,8 @@ LEVELS = {
         FragmentLevel(),
         FragmentLevel("upright", "fine"),
         FragmentLevel("evened", "coarse", keep_texture=True),
+        FragmentLevel(detail="fine", focus="middle"),
+        FragmentLevel(detail="fine", focus="rim"),
     ],
     "parts": [PartLevel(), PartLevel(closed_only=True, strips_texture=False)],
     "strokes": [StrokeLevel(), StrokeLevel(keep_texture=True)],
