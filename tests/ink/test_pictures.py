@@ -193,3 +193,17 @@ def test_the_awkward_samples_give_the_ink_of_their_clean_namesakes(shared):
     clean = to_drawing(shared / "data/awkward/clean/fish.png").ink
     assert len(paths) > 20
     assert [drawing.source for drawing in to_drawings(paths) if likeness(drawing.ink, clean) < 0.95] == []
+
+
+@pytest.mark.parametrize("turns", range(4))
+def test_a_bar_along_the_edge_of_a_tight_crop_is_no_scanners_border(turns):
+    at_most = np.rot90(cropped(drawn([[(170, 20), (20, 80), (170, 140)], [(20, 180), (170, 180)]], width=5)), turns)
+    assert to_drawing(255 - at_most).box == (0, 0, *at_most.shape[::-1])
+
+
+def test_a_large_coloured_diamond_among_writing_is_no_window():
+    page = np.full((400, 400, 3), 255, np.uint8)
+    cv2.fillConvexPoly(page, np.array([(200, 15), (385, 200), (200, 385), (15, 200)]), (255, 220, 120))
+    for text, place in (("stop?", (150, 210)), ("yes it is", (10, 30)), ("no it is not", (280, 385))):
+        cv2.putText(page, text, place, 0, 0.7, (0, 0, 0), 2)
+    assert min(to_drawing(page).box[2:]) > 365

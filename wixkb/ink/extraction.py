@@ -23,7 +23,7 @@ from wixkb.ink.splitting.tables import table_rows
 from wixkb.support.errors import WixkbError
 
 _BLANK = "the picture is blank. Check that the drawing shows in it."
-_SMALLEST_SHEET, _EDGE_BLUR, _EDGE_LEVELS = 180, 2, (40, 80)
+_SMALLEST_SHEET, _RULED_PAGE, _EDGE_BLUR, _EDGE_LEVELS = 180, 8, 2, (40, 80)
 _PAGE_PIECES, _PAGE_WEIGHT = 12, 1 / 250
 """So many pieces, drawn with so fine a pen, are a whole page."""
 
@@ -77,8 +77,8 @@ def _marked(sheet: Sheet, source: str, *, is_one: bool) -> tuple[View, Pieces, C
         raise WixkbError(f"it has {len(chosen):,} separate marks, over the limit of {limits.PARTS:,}. Give a part.")
     for doubt in doubts(sheet, marks):
         _log.warning("%s: %s", source, doubt)
-    chosen = without_scraps(pieces, chosen, is_one_photo=is_one and not sheet.is_even, is_ruled=any(sheet.ruling))
-    if not chosen.size:
+    is_photo, is_ruled = is_one and not sheet.is_even, sum(map(len, sheet.ruling)) >= _RULED_PAGE
+    if not (chosen := without_scraps(pieces, chosen, is_one_photo=is_photo, is_ruled=is_ruled)).size:
         raise WixkbError(_BLANK)
     return view, pieces, chosen
 

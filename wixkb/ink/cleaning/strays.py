@@ -70,7 +70,7 @@ def _is_border(pieces: Pieces, chosen: Choice, is_cut: NDArray[np.bool_]) -> NDA
         own = pieces.numbers == chosen[index] + 1
         is_aside = np.abs(np.mean(np.nonzero(own), axis=1) / own.shape - 0.5).max() > _OFF_CENTRE
         is_border[index] = is_aside and not own[inset:-inset, inset:-inset].any()
-    return is_border
+    return is_border & ~is_cut[np.argmax(pieces.areas[chosen] * ~is_border)].any()  # Or else it is a tight crop.
 
 
 def _is_binding(boxes: NDArray, is_along: NDArray[np.bool_], extent: NDArray) -> NDArray[np.bool_]:

@@ -75,6 +75,7 @@ def _outline(pixels: Pixels) -> NDArray[np.float32] | None:
         corners = cv2.approxPolyDP(hull, _CORNER * cv2.arcLength(hull, True), True)[:, 0]
         in_view = np.count_nonzero(((corners > 1) & (corners < size - 2)).all(axis=1))
         is_boxy = len(corners) >= 4 and (in_view <= 4 or area > _BOXY * np.prod(cv2.minAreaRect(hull)[1]))
+        is_boxy &= not is_screen or area > _BOXY * np.prod(cv2.boundingRect(hull)[2:])  # A window stands upright.
         inside = cv2.fillConvexPoly(np.zeros(size[::-1], np.uint8), hull, 255)
         is_central = area > _LARGE_SHARE * inside.size and inside[size[1] // 2, size[0] // 2]
         cut = border(inside).mean() / 255  # Less around it than a side is only something in a corner.
@@ -112,9 +113,8 @@ def _is_surface(detail: Pixels, ground: Pixels, inside: Pixels) -> bool:
     if not (is_screen or is_cut) and _has_tray(ground, inside):
         return True
     (ratios, steps), marks = _across_the_edge(ground, inside), above(edges, strongest / 2)
-    is_edge = (np.abs(ratios - 1).max(axis=1) > (_FINE_STEP if is_screen else _STEP)) & (
-        steps > (_STEP if is_cut and not is_screen else _FINE_STEP)  # A shadow's edge is softer than a page's.
-    )
+    is_edge = np.abs(ratios - 1).max(axis=1) > (_FINE_STEP if is_screen else _STEP)
+    is_edge &= steps > (_STEP if is_cut and not is_screen else _FINE_STEP)  # A shadow's edge is softer than a page's.
     if is_edge.sum() <= _MOST_OF_THE_EDGE * len(is_edge):
         return False
     usual, paper = np.median(ratios, axis=0), np.median(detail[::4, ::4][inner[::4, ::4]], axis=0)

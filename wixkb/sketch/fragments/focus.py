@@ -1,6 +1,5 @@
 """Where a drawing's fragments are cut closest, and so what counts most in a match."""
 
-import math
 from typing import Literal, NamedTuple, get_args
 
 Focus = Literal["whole", "middle", "rim"]
@@ -20,12 +19,12 @@ class Emphasis(NamedTuple):
     """At a sharp bend, which writing has far more of than a frame."""
     room: float = 1.0
     """A factor on the page's span. Writing draws the ink's moments in, and would push its frame off the page."""
-    worn_within: float = math.inf
-    """The radius within which strokes are thinned. Among frames of one shape, a heavy one means something else."""
+    wear: float = 1.0
+    """A factor on how far strokes are thinned. Among frames of one shape, a heavy one means something else."""
 
 
 EMPHASES: dict[Focus, Emphasis] = {
     "whole": Emphasis(),
-    "middle": Emphasis(middle=6.0, deviation=0.12, room=0.85, worn_within=0.3),
+    "middle": Emphasis(middle=6.0, deviation=0.12, room=0.85, wear=0.3),
     "rim": Emphasis(middle=-0.95, deviation=0.4, bends=-0.8, room=1.25),
 }

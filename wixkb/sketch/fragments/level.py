@@ -93,9 +93,9 @@ class FragmentLevel(SketchLevel):
     def view(self, content: Ink, name: str = "example") -> FragmentView:
         (span, width, thinning, chord, count), attributes = _RESOLUTIONS[self.detail], families(self.detail)
         emphasis = EMPHASES[self.focus]
-        span *= emphasis.room
+        span, thinning = span * emphasis.room, thinning * emphasis.wear
         ink = np.asarray(content if self.keep_texture else strip_texture(np.asarray(content))[0])
-        normalized = redraw(ink, self.pose, span, width, thinning, emphasis.worn_within)
+        normalized = redraw(ink, self.pose, span, width, thinning)
         contours = trace_contours(normalized.pixels, width, chord, count, emphasis)
         bits, content_vector = describe(contours, attributes)
         heads, offsets = _chain(len(contours.links) // 2)

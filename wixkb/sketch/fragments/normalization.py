@@ -40,18 +40,13 @@ class NormalizedInk(NamedTuple):
         return points @ self.frame[:, :2].T + self.frame[:, 2]
 
 
-def redraw(ink: Ink, pose: Pose, span: float, width: int, thinning: float, within: float = np.inf) -> NormalizedInk:
+def redraw(ink: Ink, pose: Pose, span: float, width: int, thinning: float) -> NormalizedInk:
     """Return the drawing with `span` standard deviations to `width` pixels, its strokes worn to their middle lines.
 
-    Wear stops at `thinning` times the pen's half-width, so that what was filled in stays filled. Strokes further
-    than `within` drawing widths from the middle keep their weight.
+    Wear stops at `thinning` times the pen's half-width, so that what was filled in stays filled.
     """
     pixels, frame, half_width = _place(ink, pose == "unslanted", pose == "evened", span, width)
-    worn = thin(pixels, layers=int(thinning * half_width + 0.5))
-    if within < np.inf:
-        offsets = np.arange(len(pixels)) - (len(pixels) - 1) / 2
-        np.copyto(worn, pixels, where=np.hypot(offsets, offsets[:, None]) > within * width)
-    return NormalizedInk(worn, frame)
+    return NormalizedInk(thin(pixels, layers=int(thinning * half_width + 0.5)), frame)
 
 
 @jit
