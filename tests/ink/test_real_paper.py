@@ -11,7 +11,7 @@ from PIL import Image
 from benchmarks.data import experiment
 from benchmarks.paper import KINDS, Kind, photographed, wood
 from tests.ink.pens import HOUSE, HOUSE_STROKES, SHAPES, drawn, likeness
-from wixkb import KnowledgeBase
+from wixkb import KnowledgeBase, WixkbError
 from wixkb.ink import Strokes, split_page, to_drawing
 from wixkb.ink.cleaning.pieces import Pieces
 from wixkb.ink.cleaning.strays import without_speckle
@@ -232,3 +232,13 @@ def test_a_rule_that_runs_on_into_faint_marks_is_still_a_rule():
     page = np.pad(table([[HOUSE] * 3] * 5), ((0, 0), (0, 250)))
     page[199:201, 421:] = page[309:311, 421:] = page[419:421, 421:] = 40
     assert len(split_page(255 - page)) == 15
+
+
+def test_a_small_crop_that_is_crowded_with_pale_ink_is_not_blank():
+    rings = np.zeros((56, 56), np.uint8)
+    for radius in range(3, 40, 6):
+        cv2.circle(rings, (28, 28), radius, 255, 1, cv2.LINE_AA)
+    noise = np.random.default_rng(0).normal(0, 2, rings.shape)
+    assert holes(to_drawing(np.uint8(200 - 0.35 * cv2.GaussianBlur(rings, (3, 3), 0) + noise)).ink) >= 3
+    with pytest.raises(WixkbError, match="blank"):
+        to_drawing(np.uint8(200 + noise))

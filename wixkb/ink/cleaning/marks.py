@@ -45,6 +45,8 @@ class Sheet:
         if grain > _FINE_GRAIN and firm_ink(dark, grain) < _CLEAR_OF_GRAIN * grain:
             dark = cv2.GaussianBlur(dark, (0, 0), _SMOOTHING[grain > _COARSE_GRAIN])
             grain = grain_of(dark)
+        if max(dark.shape) <= THUMBNAIL_SIDE:  # So small a picture may have no bare patch to measure.
+            grain = min(grain, int(dark.max()) // 3)
         return Sheet(pixels, view, dark, grain, paper is not None)
 
     @cached_property
