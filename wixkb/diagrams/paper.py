@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 from wixkb.diagrams.boxes import Boxes, Floats, Integers, from_corner_and_size, grown, sizes, window
 from wixkb.ink.cleaning.levels import firm_ink, grain_of
 from wixkb.ink.cleaning.marks import Sheet
-from wixkb.ink.cleaning.paper import darkness
+from wixkb.ink.cleaning.paper import light_missing
 from wixkb.ink.cleaning.perspective import View, seen_through
 from wixkb.ink.cleaning.surface import on_surface
 from wixkb.ink.drawing import STROKE_LEVEL, Pixels
-from wixkb.ink.imaging import above, pen_width, reduced, resized
+from wixkb.ink.imaging import above, dilated, morphed, pen_width, reduced, resized
 from wixkb.sketch.geometry.edges import Edges, trace
 from wixkb.sketch.geometry.thinning import thin
 
@@ -23,7 +23,10 @@ PEN = 3.0
 
 _MOST_ENLARGED, _MOST_PIXELS = 1.6, 24e6
 _GLANCE_SIDE, _ROOM = 2400, 0.04
-_LEAST_ROOM = 10 * PEN
+_BROADEST_STROKE, _BROADEST_AT_A_GLANCE = 10 * PEN, 1 / 40
+"""In pixels, and as a share of the page. What is dark and broader than this is a shadow."""
+_CLOSING, _LIT, _BRIGHTEST, _OFF_THE_PAGE = 7, 15, 0.9, 0.3
+"""The last is the share of the brightest paper below which a page has ended."""
 _FAINT, _CLEAR = 0.26, 0.5
 """As shares of firm ink."""
 _VOTER = 32
@@ -77,18 +80,26 @@ class PageInk:
 def ink_of(grey: Pixels) -> PageInk:
     whole, view = on_surface(grey)
     inked, pen = _glance(whole)
-    rows, columns = window(grown(inked, _ROOM * sizes(inked).max() + _LEAST_ROOM))
+    rows, columns = window(grown(inked, _ROOM * sizes(inked).max() + _BROADEST_STROKE))
     grey = whole[rows, columns]
     if max(whole.shape) > max(_GLANCE_SIDE, 1.25 * max(grey.shape)):  # A closer look.
         _, pen = _glance(grey)
     scale = min(PEN / pen, _MOST_ENLARGED, (_MOST_PIXELS / grey.size) ** 0.5)
     page = resized(grey, tuple(max(round(side * scale), 2 * _BORDER + 1) for side in grey.shape))
     view = view @ np.array([(1 / scale, 0, columns.start), (0, 1 / scale, rows.start), (0, 0, 1)])
-    dark = darkness(cv2.GaussianBlur(page, (3, 3), 0.6))
+    dark = _darkness(cv2.GaussianBlur(page, (3, 3), 0.6), _BROADEST_STROKE)
     marks, view = Sheet(page, view, dark, grain_of(dark), is_even=False).marks()
     marks[:_BORDER] = marks[-_BORDER:] = marks[:, :_BORDER] = marks[:, -_BORDER:] = 0
     strokes = above(marks, STROKE_LEVEL)
     return PageInk(marks & strokes, np.minimum(strokes, 1), view)
+
+
+def _darkness(grey: Pixels, broadest: float) -> Pixels:
+    """A diagram's pen is known, so the paper follows the light more closely than `cleaning.paper` can let it."""
+    step = max(round(broadest / _CLOSING), 1)
+    lightest, lit = dilated(grey, step)[::step, ::step].copy(), cv2.blur(grey[::step, ::step], (_LIT, _LIT))
+    is_off = dilated((lit < _OFF_THE_PAGE * np.quantile(lit, _BRIGHTEST)).view(np.uint8))
+    return light_missing(grey, morphed(lightest, cv2.MORPH_CLOSE, _CLOSING) * (1 - is_off))
 
 
 def _bounds(view: Floats, xs: ArrayLike, ys: ArrayLike) -> Boxes:
@@ -99,7 +110,7 @@ def _bounds(view: Floats, xs: ArrayLike, ys: ArrayLike) -> Boxes:
 def _glance(grey: Pixels) -> tuple[Boxes, float]:
     """Return the box around all that may be ink, and the pen's width."""
     small = reduced(grey, _GLANCE_SIDE)
-    dark, step = darkness(small), max(grey.shape) / max(small.shape)
+    dark, step = _darkness(small, max(small.shape) * _BROADEST_AT_A_GLANCE), max(grey.shape) / max(small.shape)
     firm = firm_ink(dark, grain_of(dark)) or 255
     return from_corner_and_size(cv2.boundingRect(above(dark, _FAINT * firm)))[0] * step, _pen(
         above(dark, _CLEAR * firm)

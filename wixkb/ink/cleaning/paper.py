@@ -69,6 +69,10 @@ def darkness(grey: Pixels) -> Pixels:
     ground = morphed(padded, cv2.MORPH_CLOSE, reach)[reach:-reach, reach:-reach]
     if (gradient(ground, _AT_ONCE) > _LEAST_FILL * ground.max()).any():
         ground = _over_fills(ground, morphed(small, cv2.MORPH_CLOSE, reach))
+    return light_missing(grey, ground)
+
+
+def light_missing(grey: Pixels, ground: Pixels) -> Pixels:
     paper = resized(eroded(ground), grey.shape)  # Beside a sharp shadow, err towards the shadow.
     return cv2.divide(cv2.subtract(paper, grey), cv2.max(paper, _DIMMEST), scale=255)
 
