@@ -10,7 +10,7 @@ _SMALL, _NEAR, _LARGE = 0.1, 0.1, 0.3
 """As shares of a larger piece's size."""
 _SPECK, _BLOT = 8, 0.6
 """The size, in pixels, up to which anything may be a speck; and the share of its own square that a blot fills."""
-_MOST_SPECKS, _CLUMP = 0.85, 2.5
+_MOST_SPECKS, _CLUMP = 0.95, 2.5
 """The share of specks that lie alone, and how many times their area those have that touch."""
 _LEAST_LETTER, _FINE_DOT, _GRAIN = 2.5, 0.7, 0.15
 """Areas, as shares of the pen's width squared."""
