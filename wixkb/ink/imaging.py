@@ -47,7 +47,7 @@ def is_digital(pixels: Pixels) -> bool:
     return bool(np.count_nonzero(glimpse[:, 1:] == glimpse[:, :-1]) > _MOSTLY_FLAT * glimpse.size)
 
 
-def morphed(pixels: NDArray, operation: int, height: int = 3, width: int | None = None) -> Pixels:
+def morphed(pixels: NDArray, operation: int, height: int, width: int | None = None) -> Pixels:
     """Apply one of OpenCV's `MORPH_` operations with a rectangle whose sides are rounded up to odd numbers."""
     window = np.ones((height | 1, (height if width is None else width) | 1), np.uint8)
     return cv2.morphologyEx(pixels, operation, window)

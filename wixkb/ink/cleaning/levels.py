@@ -45,7 +45,8 @@ def at_full_contrast(dark: Pixels, grain: int, firm: int, ruling: float, *, is_s
     surely, area = max(palest, min(_ABOVE_GRAIN * ruling, _NEARLY_FIRM * firm)), around(above(dark, palest), _ROOM)
     marks, dark = np.zeros_like(dark), dark[area]
     if tones := tints_and_shade(dark, grain, firm):
-        dark = cv2.subtract(dark, tones[1])
+        tints, shade = tones
+        dark = cv2.subtract(dark, shade)
     reach = min(round(2 * pen_width(above(dark, max(firm / 2, palest)))) + 3, _MOST_NEARBY)
     nearby = dilated(dark, reach).clip(round(min(_FADED * (palest + surely) / 2 * 255 / STROKE_LEVEL, firm)), firm)
     strokes: Pixels = cv2.divide(_sharpened(dark, firm) if is_soft else dark, nearby, scale=255)
@@ -54,7 +55,7 @@ def at_full_contrast(dark: Pixels, grain: int, firm: int, ruling: float, *, is_s
     pieces = Areas(above(strokes, STROKE_LEVEL))
     strokes &= dilated(pieces.mask(np.bincount(pieces.numbers[dark > surely], minlength=pieces.count) > 0))
     if tones:
-        cv2.copyTo(cv2.convertScaleAbs(dark, alpha=255 / firm).clip(max=STROKE_LEVEL - 1), tones[0], strokes)
+        cv2.copyTo(cv2.convertScaleAbs(dark, alpha=255 / firm).clip(max=STROKE_LEVEL - 1), tints, strokes)
     marks[area] = strokes
     return marks
 

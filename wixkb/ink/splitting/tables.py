@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from wixkb.ink.cleaning.lattices import Lattice, lattices
 from wixkb.ink.cleaning.marks import Sheet
 from wixkb.ink.cleaning.perspective import View, covering, warped
-from wixkb.ink.cleaning.pieces import Pieces
+from wixkb.ink.cleaning.pieces import Pieces, sides_of
 from wixkb.ink.cleaning.ruling import uncovered
 from wixkb.ink.drawing import STROKE_LEVEL, Pixels
 from wixkb.ink.imaging import above, dilated, typical
@@ -69,7 +69,7 @@ def _has_peers(lattice: Lattice, sheet: Sheet, is_inside: Pixels) -> bool:
     """Whether something outside it is about as large, and is no mere line of print."""
     outside = 255 - dilated(is_inside, _BESIDE)
     boxes = Pieces.of(above(sheet.unruled, int(sheet.unruled.max()) / 2) & outside).boxes
-    sides = np.sort(boxes[:, 2:] - boxes[:, :2], axis=1) / np.sqrt(lattice.area)
+    sides = np.sort(sides_of(boxes), axis=1) / np.sqrt(lattice.area)
     return bool((sides > _PEER).all(axis=1).any())
 
 

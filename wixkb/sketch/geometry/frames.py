@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.ink import STROKE_LEVEL, Ink
-from wixkb.ink.imaging import above, morphed, pen_width
+from wixkb.ink.imaging import above, dilated, eroded, pen_width
 
 _GAP, _STUB = 0.1, 0.35
 """The widest gap in an outline, as a share of the drawing; and what is left off its body, as a share of that."""
@@ -26,8 +26,8 @@ def is_frame(ink: Ink) -> bool:
     """
     gap = round(_GAP * max(ink.shape)) | 1
     strokes = np.pad(above(ink, STROKE_LEVEL), gap)
-    outlines = cv2.findContours(morphed(strokes, cv2.MORPH_DILATE, gap), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    filled = morphed(cv2.drawContours(np.zeros_like(strokes), outlines, -1, 1, cv2.FILLED), cv2.MORPH_ERODE, gap)
+    outlines = cv2.findContours(dilated(strokes, gap), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    filled = eroded(cv2.drawContours(np.zeros_like(strokes), outlines, -1, 1, cv2.FILLED), gap)
     depths = _depths(filled)
     if depths.max() <= _ROOMY * pen_width(strokes):
         return False
