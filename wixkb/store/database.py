@@ -261,7 +261,7 @@ class Database:
 
 
 def _connect(address: str) -> sqlite3.Connection:
-    connection = sqlite3.connect(address, _SECONDS_PER_WAIT, isolation_level=None, check_same_thread=False, uri=True)
+    connection = sqlite3.connect(address, timeout=_SECONDS_PER_WAIT, isolation_level=None, check_same_thread=False, uri=True)
     connection.text_factory = partial(str, encoding="utf-8", errors="replace")  # Damaged text fails its checksum.
     return connection
 
