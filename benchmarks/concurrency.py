@@ -38,7 +38,7 @@ class Record:
 @contextmanager
 def running_workbench(
     path: Path, options: tuple[str, ...] = ("--no-token",)
-) -> Iterator[tuple[str, "subprocess.Popen[str]"]]:
+) -> Iterator[tuple[str, subprocess.Popen[str]]]:
     """Give the address and the process of a `wixkb serve`, and stop it afterwards as Ctrl-C would."""
     command = [sys.executable, "-m", "wixkb", "serve", str(path), "--port", "0", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:

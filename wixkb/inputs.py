@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from numbers import Integral
 from pathlib import Path, PurePath
-from typing import Any, TypeAlias, TypeGuard
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -30,8 +30,8 @@ class Description:
     label: str | None = None
 
 
-Subject: TypeAlias = Drawing | Description
-Given: TypeAlias = Picture | Case | Description
+type Subject = Drawing | Description
+type Given = Picture | Case | Description
 
 
 def content_of(subject: Subject) -> Content:

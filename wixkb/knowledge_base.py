@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
+from itertools import batched
 from pathlib import Path
 from sqlite3 import Connection
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from wixkb.analogy.generalization import Generalization
 from wixkb.analogy.prolog.rules import RulesSource
@@ -45,23 +46,25 @@ from wixkb.stored_memory import StoredMemory
 from wixkb.support.cluster import Cluster, Workers
 from wixkb.support.errors import WixkbError
 from wixkb.support.progress import Progress, silent
-from wixkb.support.threads import batched, single_threaded_blas
+from wixkb.support.threads import single_threaded_blas
 from wixkb.support.version import FORMAT_VERSION
-
-if TYPE_CHECKING:
-    from wixkb.corrections import Corrections
-    from wixkb.diagrams.diagram import Diagram
-    from wixkb.diagrams.pages import BoxedPage, KeptPage
-    from wixkb.exchange.files.importing import Import, Imported
-    from wixkb.exchange.gateway import Exchange
-    from wixkb.exchange.sparql.queries import QueryResponse
-    from wixkb.exchange.stated_cases import Among, Analogue
-    from wixkb.explaining import Explanation, Habit, Rival
-    from wixkb.learning.review import LabelReview
-    from wixkb.page_memory import PageMemory, Reading
-    from wixkb.reasoning.answers import Answers
-    from wixkb.scene_memory import SceneMemory
-    from wixkb.scenes import SeenPage
+lazy from wixkb.cases.graphs import case_of_graph
+lazy from wixkb.corrections import Corrections
+lazy from wixkb.diagrams.diagram import Diagram
+lazy from wixkb.diagrams.pages import BoxedPage, KeptPage
+lazy from wixkb.exchange.files.importing import Import, Imported, read_import, read_typed_facts
+lazy from wixkb.exchange.gateway import Exchange
+lazy from wixkb.exchange.kept_diagrams import keep, kept_diagrams
+lazy from wixkb.exchange.sparql.cache import forgetting
+lazy from wixkb.exchange.sparql.queries import QueryResponse
+lazy from wixkb.exchange.sparql.results import as_rdflib
+lazy from wixkb.exchange.stated_cases import Among, Analogue
+lazy from wixkb.explaining import Explanation, Habit, Rival, explain, habits, rivals
+lazy from wixkb.learning.review import LabelReview, review
+lazy from wixkb.page_memory import PageMemory, Reading
+lazy from wixkb.reasoning.answers import Answers
+lazy from wixkb.scene_memory import SceneMemory
+lazy from wixkb.scenes import SeenPage
 
 _BATCH = 2048
 
@@ -111,7 +114,7 @@ class KnowledgeBase:
 
     def learn(
         self,
-        examples: "Given | Iterable[Given | BoxedPage]",
+        examples: Given | Iterable[Given | BoxedPage],
         labels: Label | Iterable[Label] | None = None,
         *,
         progress: Progress = silent,
@@ -130,10 +133,8 @@ class KnowledgeBase:
             raise WixkbError(problem)
         if not pages:
             return self._learn(subjects, given, fixed, progress)
-        from wixkb.exchange.sparql.cache import forgetting
-
         opened = self._pages.opened(pages, progress)
-        drawings = [drawing for page in opened for drawing in page.drawings]
+        drawings = [*page.drawings for page in opened]
         with forgetting(self.database) as connection:
             with self._corrections.following_deletions(connection):
                 self._pages.store(connection, opened)
@@ -191,9 +192,7 @@ class KnowledgeBase:
         return self._corrections.rename(self.example(example_id).label, label, only=example_id)[example_id]
 
     @cached_property
-    def _corrections(self) -> "Corrections":
-        from wixkb.corrections import Corrections
-
+    def _corrections(self) -> Corrections:
         return Corrections(self.database, self._stored)
 
     # Asking
@@ -204,7 +203,7 @@ class KnowledgeBase:
 
     def answers(self, subjects: Iterable[Subject]) -> Iterator[tuple[Subject, Answer]]:
         """Classify a stream, such as `read_subjects` gives, holding only a few batches of it at a time."""
-        waiting: list[list[Subject]] = []
+        waiting: list[Sequence[Subject]] = []
 
         def jobs() -> Iterator[list[Content]]:
             for batch in batched(subjects, _BATCH):
@@ -217,10 +216,8 @@ class KnowledgeBase:
                 yield subject, memories["drawing"].vetted(answer, subject) if isinstance(subject, Drawing) else answer
 
     @single_threaded_blas
-    def explain(self, picture: Given | Symbol, against: Label | None = None) -> "Explanation":
+    def explain(self, picture: Given | Symbol, against: Label | None = None) -> Explanation:
         """Say why a picture, a case or a diagram's symbol gets its label, and not `against` or the runner-up."""
-        from wixkb.explaining import explain
-
         if isinstance(picture, Symbol):
             if picture.drawing is None:
                 raise WixkbError(f"{picture.name} has no ink to explain. Read its page again.")
@@ -232,19 +229,15 @@ class KnowledgeBase:
             return explain(_taught(self.memory(kind_of(content_of(subject)))), subject, self.example, rival)
 
     @single_threaded_blas
-    def rivals(self, label: Label) -> "list[Rival]":
+    def rivals(self, label: Label) -> list[Rival]:
         """Return up to three labels that are most like this one, each with what tells the two apart."""
-        from wixkb.explaining import rivals
-
         with self._reading() as connection:
             stored = example_table.find_label(connection, str(label))
             return rivals(self._memory_of(stored), stored, self.examples)
 
     @single_threaded_blas
-    def review(self) -> "dict[str, LabelReview]":
+    def review(self) -> dict[str, LabelReview]:
         """Say how each label does when its examples are left out in turn, and which of them look mislabelled."""
-        from wixkb.learning.review import review
-
         with self._reading():
             memories, examples = self._memories(), self.examples()
         reviews = (
@@ -252,10 +245,8 @@ class KnowledgeBase:
         )
         return {label: each for found in reviews for label, each in found.items()}
 
-    def habits(self, of: Label | Generalization) -> "list[Habit]":
+    def habits(self, of: Label | Generalization) -> list[Habit]:
         """Say in plain words what most examples of a label, or of one of its generalisations, have."""
-        from wixkb.explaining import habits
-
         with self._reading():
             examples = [*map(self.example, of.members)] if isinstance(of, Generalization) else self.examples(of)
             return habits(self._memory_of(examples[0].label), examples) if examples else []
@@ -271,7 +262,7 @@ class KnowledgeBase:
         subject = one_subject(picture)
         return self.memory(kind_of(content_of(subject))).describe(content_of(subject), source_name(subject)).whole()
 
-    def see(self, picture: Picture) -> "SeenPage":
+    def see(self, picture: Picture) -> SeenPage:
         """Recognise each drawing on a page, select the scene from them all, and revise their labels by it.
 
         Drawings that are joined up, or of a kind that was taught from boxed pages, are found as by `read`.
@@ -289,45 +280,37 @@ class KnowledgeBase:
         return page._replace(objects=placed)
 
     @cached_property
-    def scenes(self) -> "SceneMemory":
-        from wixkb.scene_memory import SceneMemory
-
+    def scenes(self) -> SceneMemory:
         return SceneMemory(self.database)
 
     # Whole pages
 
-    def read(self, page: Picture) -> "Diagram":
+    def read(self, page: Picture) -> Diagram:
         """Return a page's symbols, with the arrows and wires between them."""
         source = os.fspath(page) if is_path(page) else "picture"
         return self._pages.reader().read(page_of(page), source)
 
-    def readings(self, pages: "Iterable[str | os.PathLike[str] | BoxedPage]") -> "Iterator[Reading]":
+    def readings(self, pages: Iterable[str | os.PathLike[str] | BoxedPage]) -> Iterator[Reading]:
         """Read a stream of files, folders and archives. Yields each diagram with its page, or why there is none."""
         return self._pages.readings(pages)
 
-    def keep(self, *diagrams: "Diagram") -> list[str]:
+    def keep(self, *diagrams: Diagram) -> list[str]:
         """Store diagrams, for queries and exports, and return their names."""
-        from wixkb.exchange.kept_diagrams import keep
-
         with self.database.writing() as connection:
             return keep(connection, diagrams)
 
-    def diagrams(self) -> "list[Diagram]":
+    def diagrams(self) -> list[Diagram]:
         """Return the kept diagrams. Each one's `input` is its name."""
-        from wixkb.exchange.kept_diagrams import kept_diagrams
-
         with self.database.reading() as connection:
             return list(kept_diagrams(connection).values())
 
-    def pages(self) -> "list[KeptPage]":
+    def pages(self) -> list[KeptPage]:
         """Return the boxed pages that were taught, each with its `id`, `source` and `boxes`."""
         with self.database.reading() as connection:
             return read_pages(connection)
 
     @cached_property
-    def _pages(self) -> "PageMemory":
-        from wixkb.page_memory import PageMemory
-
+    def _pages(self) -> PageMemory:
         return PageMemory(self.database, self.memory, self._workers)
 
     # Queries, facts and files
@@ -337,11 +320,9 @@ class KnowledgeBase:
 
         `infer=False` leaves out what follows from `genls`, inverses and `genlMt`; `timeout` is in seconds.
         """
-        from wixkb.exchange.sparql.results import as_rdflib
-
         return as_rdflib(self.query_response(sparql, rows_format="json", graph_format="nt", **options))
 
-    def query_response(self, sparql: str, **options: Any) -> "QueryResponse":
+    def query_response(self, sparql: str, **options: Any) -> QueryResponse:
         """Answer SPARQL in one of the W3C's formats. The options are those of `Queries.run`."""
         return self._exchange.queries.run(sparql, **options)
 
@@ -349,19 +330,17 @@ class KnowledgeBase:
         self,
         goal: str,
         *,
-        page: "Diagram | Picture | None" = None,
+        page: Diagram | Picture | None = None,
         microtheory: str | None = None,
         rules: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] = (),
         why: bool = False,
         timeout: float = 5,
-    ) -> "Answers":
+    ) -> Answers:
         """Have Prolog answer an s-expression with `?variables`, or a Prolog goal: a list with a dict for each answer.
 
         `page` takes the place of the kept diagrams and the examples. `rules` are files, for this question alone.
         With `why`, the list has `proofs` or, if it is empty, `why_not`.
         """
-        from wixkb.diagrams.diagram import Diagram
-
         diagram = page if page is None or isinstance(page, Diagram) else self.read(page)
         context = None if microtheory is None else self._exchange.find_microtheory(microtheory)
         files = [rules] if isinstance(rules, str | os.PathLike) else list(rules)
@@ -369,15 +348,13 @@ class KnowledgeBase:
 
     def case(self, name: str, vocabulary: VocabularySource = None) -> Case:
         """Return a microtheory, a kept diagram, what is known of a term, or a CONSTRUCT query's answer, as a case."""
-        from wixkb.cases.graphs import case_of_graph
-
         if "{" in name and re.search(r"(?i)\bconstruct\b", name):
             return case_of_graph(self.query(name), "answer", self._exchange.cases().hierarchy)
         return self._exchange.cases().named(name, vocabulary)
 
     def analogues(
-        self, probe: "str | Case | Diagram", limit: int = 3, *, among: "Among | None" = None, rules: RulesSource = None
-    ) -> "list[Analogue]":
+        self, probe: str | Case | Diagram, limit: int = 3, *, among: Among | None = None, rules: RulesSource = None
+    ) -> list[Analogue]:
         """Return the `"microtheories"`, `"terms"` or kept `"diagrams"` most like a probe, with inferences."""
         case = self.case(probe) if isinstance(probe, str) else probe if isinstance(probe, Case) else probe.to_case()
         return self._exchange.cases().like(case, among, limit, rules)
@@ -388,16 +365,12 @@ class KnowledgeBase:
         """Write everything, or one microtheory, in the format that the extension names."""
         self._exchange.export(Path(path), microtheory, progress)
 
-    def import_(self, *files: "str | os.PathLike[str] | Import", microtheory: str | None = None) -> "Imported":
+    def import_(self, *files: str | os.PathLike[str] | Import, microtheory: str | None = None) -> Imported:
         """Merge exports, RDF, KRF, KIF, Prolog or knowledge bases: all of them or none. Returns how much was new."""
-        from wixkb.exchange.files.importing import read_import
-
         return read_import(files, microtheory).store(self.database, self.restore)
 
     def add_fact(self, fact: str, microtheory: str = "BaseKB") -> bool:
         """Add a fact such as `(genls cat animal)`, and say whether it was new."""
-        from wixkb.exchange.files.importing import read_typed_facts
-
         return bool(self.import_(read_typed_facts([fact], microtheory)).facts)
 
     def retract_fact(self, fact: str, microtheory: str | None = None) -> None:
@@ -413,9 +386,7 @@ class KnowledgeBase:
         return self._exchange.microtheory(name, vocabulary)
 
     @cached_property
-    def _exchange(self) -> "Exchange":
-        from wixkb.exchange.gateway import Exchange
-
+    def _exchange(self) -> Exchange:
         return Exchange(self.database, self._memories)
 
     # Looking inside
@@ -457,7 +428,7 @@ class KnowledgeBase:
             labels = example_table.label_counts(connection)
             memories = {kind: memory for kind in KINDS if (memory := self.memory(kind)).pools}
             scenes, pages = self.scenes.count(), count_pages(connection)
-        pools = [pool for memory in memories.values() for pool in memory.pools.values()]
+        pools = [*memory.pools.values() for memory in memories.values()]
         return {
             "format_version": FORMAT_VERSION,
             "examples": sum(labels.values()),

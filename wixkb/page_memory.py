@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import batched
 from sqlite3 import Connection
 
 from wixkb.diagrams.diagram import Diagram
@@ -23,7 +24,7 @@ from wixkb.support.digests import code_digest, digest
 from wixkb.support.errors import WixkbError
 from wixkb.support.progress import Progress
 from wixkb.support.resources import PACKAGE
-from wixkb.support.threads import batched, core_count, on_all_cores
+from wixkb.support.threads import core_count, on_all_cores
 
 Reading = tuple[Diagram | Unreadable, Page | None]
 _Job = tuple[str, Page] | Unreadable
@@ -104,7 +105,7 @@ def _plan(connection: Connection, memory: Memory) -> tuple[str, Callable[[], Spo
         raise WixkbError("This knowledge base has no symbols yet. Teach it boxed pages or drawings with `wixkb learn`.")
     kept, labels = pages.read_pages(connection), {label: number for number, label in enumerate(map(str, memory.labels))}
     numbers = {each: labels[label] for each, label in examples.drawing_labels(connection).items() if label in labels}
-    boxed, shelf = {each for page in kept for each in page.digests}, examples.StoredShelf(connection, "drawing")
+    boxed, shelf = {*page.digests for page in kept}, examples.StoredShelf(connection, "drawing")
     counts = [0] * len(labels)
     for each in boxed & numbers.keys():
         counts[numbers[each]] += 1

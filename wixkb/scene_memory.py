@@ -23,6 +23,8 @@ from wixkb.scenes.tables import read_table
 from wixkb.scenes.words import key_of, listed_words
 from wixkb.store import sightings as stored
 from wixkb.store.database import Database
+lazy from wixkb.exchange.sparql.cache import forgetting
+lazy from wixkb.store.hierarchy import read_hierarchy
 
 
 class SceneSummary(NamedTuple):
@@ -84,8 +86,6 @@ class SceneMemory:
 
     def forget(self, scene: str) -> int:
         """Remove a scene, and return how many sightings it had."""
-        from wixkb.exchange.sparql.cache import forgetting
-
         with forgetting(self._database) as connection:
             with self._current() as model:
                 model.dictionary.number_of(scene)
@@ -180,8 +180,6 @@ class SceneMemory:
         if not last.hierarchy:
             self._hierarchy = Hierarchy()
         elif bookmark is None or bookmark.hierarchy != last.hierarchy:
-            from wixkb.store.hierarchy import read_hierarchy
-
             self._hierarchy = read_hierarchy(connection)
         self._model, self._bookmark = SceneModel(dictionary, self._hierarchy), last
 

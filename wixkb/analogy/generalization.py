@@ -32,7 +32,7 @@ class Generalization:
     pruning: float = 0.0
 
     @classmethod
-    def of(cls, example: Case) -> "Generalization":
+    def of(cls, example: Case) -> Generalization:
         return cls((example.name,), example, np.ones(len(example.entities) + len(example.heads), np.uint8))
 
     @property
@@ -69,7 +69,7 @@ class Generalization:
     def __str__(self) -> str:
         return "\n".join("{probability:.2f}  {statement}".format_map(each) for each in self.to_json())
 
-    def assimilating(self, example: Case, pairs: NDArray[np.int32], pruning: float, name: str) -> "Generalization":
+    def assimilating(self, example: Case, pairs: NDArray[np.int32], pruning: float, name: str) -> Generalization:
         """Return the generalisation that also holds `example`, given the (own item, example item) rows that align.
 
         Aligned entities and functions with different names become skolems; statements rarer than `pruning` go.

@@ -112,7 +112,7 @@ class CaseLibrary:
         packed = attribute_merge.pack([probe, *cases], self.rules)
         scores, pairs = attribute_merge.mappings(packed)
         normalized = _normalized(scores, packed.self_scores[0] + packed.self_scores[1:])
-        return [*map(Alignment, scores.tolist(), normalized.tolist(), pairs)]
+        return [*map(Alignment, scores.tolist(), normalized.tolist(), pairs, strict=True)]
 
     def similarities(self, probes: Sequence[Case], shortlists: NDArray[np.int64]) -> NDArray[np.float64]:
         """FAC for a batch: each probe's normalised score with each case on its shortlist, and 0 for a -1 there."""

@@ -3,16 +3,15 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import rdflib
 
 from wixkb.cases.terms import Term, as_attribute
 from wixkb.cases.vocabulary import Predicate, Vocabulary
-
-if TYPE_CHECKING:
-    import rdflib
+lazy from wixkb.cases.rdf.triples import CaseNodes, to_rdflib
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class PackedAttributes:
     bits: NDArray[np.uint64]
 
     @classmethod
-    def pack(cls, scheme: AttributeScheme, table: NDArray[np.bool_] | NDArray[np.uint8]) -> "PackedAttributes":
+    def pack(cls, scheme: AttributeScheme, table: NDArray[np.bool_] | NDArray[np.uint8]) -> PackedAttributes:
         """Pack a table with a row per entity and a column per attribute."""
         octets = np.zeros((len(table), 8 * scheme.words), np.uint8)
         octets[:, : -(-table.shape[1] // 8)] = np.packbits(table, axis=1, bitorder="little")
@@ -71,13 +70,13 @@ class Case:
     """The entity that it is about. Two cases' foci correspond."""
     lines: Mapping[str, Sequence[NDArray[Any]]] | None = field(default=None, repr=False)
     """Where each entity is drawn, if it is of a picture."""
-    parts: "Case | None" = field(default=None, repr=False)
+    parts: Case | None = field(default=None, repr=False)
     """Of a picture at all its levels, the one that `match` compares."""
 
     @classmethod
     def from_facts(
         cls, facts: Iterable[Term], vocabulary: Vocabulary, *, name: str = "case", entities: Iterable[str] = ()
-    ) -> "Case":
+    ) -> Case:
         """Build a case. `(isa x C)` is read as `(C x)`; `entities` come first, in the order given."""
         entity_ids = {entity: index for index, entity in enumerate(entities)}
         predicate_ids: dict[str, int] = {}
@@ -100,7 +99,7 @@ class Case:
     @classmethod
     def from_expressions(
         cls, name: str, entities: tuple[str, ...], predicates: tuple[Predicate, ...], rows: Sequence[Sequence[int]]
-    ) -> "Case":
+    ) -> Case:
         """Build a case from rows such as `expressions` returns."""
         return cls(
             name=name,
@@ -108,7 +107,7 @@ class Case:
             predicates=predicates,
             heads=np.array([row[0] for row in rows], np.int32),
             offsets=np.cumsum([0, *(len(row) - 1 for row in rows)], dtype=np.int32),
-            arguments=np.array([item for row in rows for item in row[1:]], np.int32),
+            arguments=np.array([*row[1:] for row in rows], np.int32),
         )
 
     def expressions(self) -> list[tuple[int, ...]]:
@@ -134,7 +133,7 @@ class Case:
             texts.append(f"({' '.join([self.predicates[head].name, *below])})")
         return tuple(texts)
 
-    def unpacked(self) -> "Case":
+    def unpacked(self) -> Case:
         """Return the same facts with every packed attribute as an expression. Existing items keep their numbers."""
         if self.attributes is None:
             return self
@@ -159,10 +158,8 @@ class Case:
             table = self.attributes.unpacked()[:, : None if derived else scheme.stated]
             yield from ((scheme.names[column], self.entities[entity]) for entity, column in np.argwhere(table).tolist())
 
-    def to_rdf(self, *, derived: bool = False) -> "rdflib.Graph":
+    def to_rdf(self, *, derived: bool = False) -> rdflib.Graph:
         """Return the stated facts as an rdflib graph, and the derived ones on request."""
-        from wixkb.cases.rdf.triples import CaseNodes, to_rdflib
-
         return to_rdflib(
             CaseNodes(self.name, self.predicates, constants=self.constants).triples(self.facts(derived=derived))
         )

@@ -31,7 +31,7 @@ class View:
         """How much there is in it to vary. The more there is, the less alike a label's examples usually are."""
         return 0.0
 
-    def holds(self, finer: "View") -> NDArray[np.bool_]:
+    def holds(self, finer: View) -> NDArray[np.bool_]:
         """Say which of its entities (rows) hold each entity (columns) of another view of the same example."""
         return np.equal.outer(np.array(self.case.entities, object), np.array(finer.case.entities, object))
 

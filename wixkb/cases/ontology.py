@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from itertools import chain
 
 from pyoxigraph import Literal, NamedNode, Quad, parse
 
@@ -36,7 +35,7 @@ def ontology() -> Vocabulary:
     links = _links()
     vocabulary = Vocabulary()
     for name, link in links.items():
-        types = {general for direct in link["type"] for general in _generalizations(direct)}
+        types = {*_generalizations(direct) for direct in link["type"]}
         kind, arity = next((_KINDS[collection] for collection in _KINDS if collection in types), (None, 0))
         if kind is not None:
             vocabulary[name] = Predicate(
@@ -81,7 +80,7 @@ def _files() -> dict[str, list[Quad]]:
 
 
 def _written() -> Iterator[Quad]:
-    return chain.from_iterable(_files().values())
+    return (*triples for triples in _files().values())
 
 
 @cache

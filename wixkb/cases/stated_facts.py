@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from itertools import chain
 from typing import cast
 from urllib.parse import unquote
 
@@ -130,7 +129,7 @@ def links(facts: Iterable[Fact]) -> list[Triple]:
 
 def hierarchy_of(stated: Mapping[Node, list[Fact]], known: Iterable[Triple] = ()) -> Hierarchy:
     """Return the one hierarchy that SPARQL, Prolog and SME follow."""
-    return Hierarchy([*known, *links(chain.from_iterable(stated.values()))])
+    return Hierarchy([*known, *links(*triples for triples in stated.values())])
 
 
 def with_collection_renamed(fact: Fact, old: str, new: str) -> Fact:

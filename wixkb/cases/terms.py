@@ -1,8 +1,6 @@
 """Entities and expressions as nested tuples."""
 
-from typing import TypeAlias
-
-Term: TypeAlias = "str | tuple[Term, ...]"
+type Term = str | tuple[Term, ...]
 """An entity's name, or an expression: a predicate's name followed by its arguments."""
 
 

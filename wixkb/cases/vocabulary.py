@@ -23,7 +23,7 @@ class Vocabulary(dict[str, Predicate]):
     """Predicates by name."""
 
     @classmethod
-    def of(cls, predicates: Iterable[Predicate]) -> "Vocabulary":
+    def of(cls, predicates: Iterable[Predicate]) -> Vocabulary:
         return cls({predicate.name: predicate for predicate in predicates})
 
     def add_parent(self, name: str, parent: str) -> None:

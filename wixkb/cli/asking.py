@@ -1,8 +1,9 @@
 """`wixkb classify`, `evaluate` and `retrieve`."""
 
+from collections.abc import Iterable, Iterator
 from itertools import tee
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import Annotated, Any, cast
 
 import typer
 
@@ -20,15 +21,20 @@ from wixkb.cli.console import (
 from wixkb.cli.options import ClosedOnly, Inputs, PerClass, PresetName, Scheduler, Split, VocabularyFile
 from wixkb.support.errors import WixkbError
 from wixkb.support.outputs import require_replaceable
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from wixkb.cases import Case
-    from wixkb.diagrams.pages import BoxedPage
-    from wixkb.ink import Unreadable
-    from wixkb.inputs import Subject
-    from wixkb.knowledge_base import KnowledgeBase
+lazy from wixkb import evaluation
+lazy from wixkb.cases import DESCRIPTION_SUFFIXES, Case, read_case
+lazy from wixkb.diagrams.annotations import boxed_apart
+lazy from wixkb.diagrams.pages import BoxedPage
+lazy from wixkb.evaluation import evaluate_pages
+lazy from wixkb.exchange.files.formats import is_rdf
+lazy from wixkb.exchange.files.reading import read_graph_case
+lazy from wixkb.ink import Drawing, Unreadable
+lazy from wixkb.inputs import Subject, content_of, one_subject, read_subjects, readable
+lazy from wixkb.knowledge_base import KnowledgeBase
+lazy from wixkb.learning.example import KINDS, kind_of
+lazy from wixkb.reports.annotated import write_annotated
+lazy from wixkb.reports.evaluation import evaluation_page
+lazy from wixkb.reports.page_evaluation import page_evaluation_page
 
 _USUAL_FOLDS = 5
 _NO_ANSWER = {"label": None, "confidence": 0.0, "unsure": True, "doubt": None, "familiarity": 0.0, "alternatives": ()}
@@ -57,9 +63,6 @@ def classify(
         raise typer.BadParameter("--annotate needs a single picture.")
     if annotate:
         require_replaceable(annotate)
-    from wixkb.inputs import read_subjects
-    from wixkb.knowledge_base import KnowledgeBase
-
     done, failures, captions = 0, 0, []
     with KnowledgeBase(kb, create=False, scheduler=scheduler) as base, progress_bar() as progress:
         for done, record in enumerate(_records(base, read_subjects(inputs, split=split, vocabulary=vocabulary)), 1):
@@ -78,23 +81,17 @@ def classify(
     if not done:
         raise WixkbError("There is nothing to classify. Give pictures, folders of them, a data set or descriptions.")
     if annotate and captions:
-        from wixkb.reports.annotated import write_annotated
-
         write_annotated(inputs[0], captions, annotate)
     if failures:
         raise typer.Exit(1)
 
 
-def _records(base: "KnowledgeBase", found: "Iterable[Subject | Unreadable]") -> "Iterator[dict[str, Any]]":
-    from wixkb.ink import Drawing, Unreadable
-    from wixkb.inputs import content_of
-    from wixkb.learning.example import KINDS, kind_of
-
+def _records(base: KnowledgeBase, found: Iterable[Subject | Unreadable]) -> Iterator[dict[str, Any]]:
     known = {kind for kind in KINDS if base.memory(kind).pools}
     if not known:
         raise WixkbError("This knowledge base has no examples yet. Teach it some with `wixkb learn`.")
 
-    def checked(subject: "Subject | Unreadable") -> "Subject | Unreadable":
+    def checked(subject: Subject | Unreadable) -> Subject | Unreadable:
         if isinstance(subject, Unreadable) or (kind := kind_of(content_of(subject))) in known:
             return subject
         return Unreadable(subject.source, f"{subject.source} is a {kind}, and none has been learned. Teach some first.")
@@ -147,11 +144,6 @@ def evaluate(
         raise typer.BadParameter("give a knowledge base and inputs; or inputs alone, if need be with --preset.")
     if folds and paths[0].suffix == ".wixkb":
         raise typer.BadParameter("--folds makes its own knowledge bases, so give the inputs alone.")
-    from wixkb import evaluation
-    from wixkb.diagrams.annotations import boxed_apart
-    from wixkb.inputs import read_subjects, readable
-    from wixkb.knowledge_base import KnowledgeBase
-
     pages, others = boxed_apart(paths if folds else paths[1:])
     if pages and (folds or others):
         raise WixkbError("Boxed pages are evaluated on their own. Give a knowledge base, and then only them.")
@@ -175,19 +167,13 @@ def evaluate(
     if result.already_learned:
         say(f"{result.already_learned} of these had been learned, so the accuracy is flattering.")
     if report:
-        from wixkb.reports.evaluation import evaluation_page
-
         title = f"Cross-validation on {paths[0].resolve().name}" if folds else f"Evaluation of {paths[0].name}"
         write_page(report, evaluation_page(result, title))
 
 
 def _evaluate_pages(
-    kb: Path, pages: "list[BoxedPage]", report: Path | None, as_json: bool, scheduler: str | None
+    kb: Path, pages: list[BoxedPage], report: Path | None, as_json: bool, scheduler: str | None
 ) -> None:
-    from wixkb.evaluation import evaluate_pages
-    from wixkb.knowledge_base import KnowledgeBase
-    from wixkb.reports.page_evaluation import page_evaluation_page
-
     with KnowledgeBase(kb, create=False, scheduler=scheduler) as base, progress_bar() as progress:
         result, taught = evaluate_pages(base, pages, progress), {page.source for page in base.pages()}
     figures = result.to_json()
@@ -220,9 +206,6 @@ def retrieve(
 
     Example: wixkb retrieve stories.wixkb new-story.dgr
     """
-    from wixkb.inputs import one_subject
-    from wixkb.knowledge_base import KnowledgeBase
-
     with KnowledgeBase(kb, create=False) as base:
         is_file = Path(probe).exists() or (bool(Path(probe).suffix) and not base.facts())
         is_of_examples = is_file and not among and bool(base.info()["examples"] or not base.facts())
@@ -247,11 +230,7 @@ def retrieve(
         say("Nothing that has been learned shares a predicate with it.")
 
 
-def _probe_in(path: Path, base: "KnowledgeBase", vocabulary: Path | None) -> "Case":
-    from wixkb.cases import DESCRIPTION_SUFFIXES, read_case
-    from wixkb.exchange.files.formats import is_rdf
-    from wixkb.exchange.files.reading import read_graph_case
-
+def _probe_in(path: Path, base: KnowledgeBase, vocabulary: Path | None) -> Case:
     if path.suffix.lower() in DESCRIPTION_SUFFIXES:
         return read_case(path, vocabulary)
     return read_graph_case(path) if is_rdf(path) else base.read(path).to_case()

@@ -6,6 +6,8 @@ import typer
 
 from wixkb.cli.console import AsJson, KnowledgeBaseFile, counted, print_json, print_table, printable
 from wixkb.cli.options import Label
+lazy from wixkb.explaining import in_words
+lazy from wixkb.knowledge_base import KnowledgeBase
 
 _POSES = {
     "unslanted": "slant is taken out",
@@ -19,8 +21,6 @@ def info(kb: KnowledgeBaseFile, as_json: AsJson = False) -> None:
 
     Example: wixkb info shapes.wixkb
     """
-    from wixkb.knowledge_base import KnowledgeBase
-
     with KnowledgeBase(kb, create=False) as base:
         summary = base.info()
     if as_json:
@@ -77,8 +77,6 @@ def examples(
 
     Example: wixkb examples shapes.wixkb --label star
     """
-    from wixkb.knowledge_base import KnowledgeBase
-
     fields = ["id", "label", "kind", "source"]
     with KnowledgeBase(kb, create=False) as base:
         rows = [[getattr(example, name) for name in fields] for example in base.examples(label)]
@@ -99,9 +97,6 @@ def generalizations(
 
     Example: wixkb generalizations stories.wixkb flow
     """
-    from wixkb.explaining import in_words
-    from wixkb.knowledge_base import KnowledgeBase
-
     with KnowledgeBase(kb, create=False) as base:
         pool, examples, overall = base.pool(label), base.examples(label), base.habits(label)
         is_listed = statements or as_json or all(example.kind == "description" for example in examples)

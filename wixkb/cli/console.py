@@ -8,6 +8,12 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+lazy from rich.cells import cell_len
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, TimeElapsedColumn
+lazy from rich.progress import Progress as Bar
+lazy from rich.table import Column, Table
+lazy from rich.text import Text
 
 from wixkb.support.errors import WixkbError
 from wixkb.support.outputs import replacing, require_replaceable
@@ -60,11 +66,6 @@ def print_json(value: object) -> None:
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print aligned columns. On a terminal, a short table is folded to fit; Rich is too slow for a long one."""
-    from rich.cells import cell_len
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
-
     lines = [list(map(printable, row)) for row in (header, *rows)]
     if sys.stdout.isatty() and len(lines) <= _MOST_ROWS_TO_FOLD:
         table = Table(*(Column(Text(name), overflow="fold") for name in lines[0]), box=None, pad_edge=False)
@@ -85,10 +86,6 @@ def progress_bar() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield silent
         return
-    from rich.console import Console
-    from rich.progress import BarColumn, TimeElapsedColumn
-    from rich.progress import Progress as Bar
-
     columns = "{task.description}", BarColumn(), "{task.fields[count]}", TimeElapsedColumn()
     with Bar(*columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
         bar.add_task("Working", total=None, count="")

@@ -2,7 +2,7 @@
 
 from itertools import chain, count
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -10,10 +10,12 @@ from wixkb.cli.console import AsJson, KnowledgeBaseFile, counted, print_json, pr
 from wixkb.cli.options import Scheduler
 from wixkb.support.errors import WixkbError
 from wixkb.support.outputs import require_replaceable
-
-if TYPE_CHECKING:
-    from wixkb.diagrams.diagram import Diagram
-    from wixkb.ink.page import Page
+lazy from wixkb.diagrams.diagram import Diagram
+lazy from wixkb.diagrams.outputs import require_writable, write_diagrams
+lazy from wixkb.ink import Unreadable
+lazy from wixkb.ink.page import Page
+lazy from wixkb.knowledge_base import KnowledgeBase
+lazy from wixkb.reports.annotated import annotated_diagram, save_picture
 
 
 def read(
@@ -38,10 +40,6 @@ def read(
 
     Example: wixkb read circuits.wixkb homework.jpg --annotate seen.png
     """
-    from wixkb.diagrams.outputs import require_writable, write_diagrams
-    from wixkb.ink import Unreadable
-    from wixkb.knowledge_base import KnowledgeBase
-
     is_single = len(pages) == 1 and not pages[0].is_dir() and pages[0].suffix.lower() != ".zip"
     if caption and not (is_single and all("=" in each for each in caption)):
         raise typer.BadParameter("give one page, and captions such as 3=R1.", param_hint="--caption")
@@ -85,9 +83,7 @@ class _Copies:
         elif place.exists() and not place.is_dir():
             raise WixkbError(f"{place} is a file. With several pages, --annotate names a folder.")
 
-    def write(self, diagram: "Diagram", page: "Page") -> None:
-        from wixkb.reports.annotated import annotated_diagram, save_picture
-
+    def write(self, diagram: Diagram, page: Page) -> None:
         name, _, number = Path(diagram.input).name.partition("#")
         path = self._place if self._is_file else self._place / f"{Path(name).stem}{number and '-'}{number}.png"
         others = (path.with_stem(f"{path.stem}-{copy}") for copy in count(2))
@@ -97,7 +93,7 @@ class _Copies:
         save_picture(annotated_diagram(page, diagram), path, diagram.input)
 
 
-def print_diagram(diagram: "Diagram") -> None:
+def print_diagram(diagram: Diagram) -> None:
     counts = [
         counted(len(diagram.symbols), "symbol"),
         counted(len(diagram.links), "link"),
@@ -121,8 +117,6 @@ def diagrams(kb: KnowledgeBaseFile, as_json: AsJson = False) -> None:
 
     Example: wixkb diagrams circuits.wixkb
     """
-    from wixkb.knowledge_base import KnowledgeBase
-
     with KnowledgeBase(kb, create=False) as base:
         kept = base.diagrams()
     if as_json:

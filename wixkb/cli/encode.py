@@ -3,7 +3,7 @@
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -11,9 +11,14 @@ from wixkb.cli.console import say
 from wixkb.cli.options import ClosedOnly, Preset, attribute_names
 from wixkb.support.errors import WixkbError
 from wixkb.support.outputs import SIGNATURE, replacing
-
-if TYPE_CHECKING:
-    from wixkb.cases import Case, Term
+lazy from wixkb.cases import Case, Term, format_term
+lazy from wixkb.ink import Drawing
+lazy from wixkb.inputs import one_subject
+lazy from wixkb.learning.levels import describe
+lazy from wixkb.learning.options import Options
+lazy from wixkb.learning.recipes import recipe_for
+lazy from wixkb.reports.stages import stages_figure
+lazy from wixkb.sketch.parts.level import PartLevel
 
 _FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -40,13 +45,6 @@ def encode(
 
     Example: wixkb encode fish.png --preset paper --figure stages.png
     """
-    from wixkb.ink import Drawing
-    from wixkb.inputs import one_subject
-    from wixkb.learning.levels import describe
-    from wixkb.learning.options import Options
-    from wixkb.learning.recipes import recipe_for
-    from wixkb.sketch.parts.level import PartLevel
-
     if figure is not None and figure.suffix.lower() not in _FIGURE_SUFFIXES:
         raise WixkbError(f"{figure} is not a kind of figure that can be drawn. Use {', '.join(_FIGURE_SUFFIXES)}.")
     if figure is not None and figure.exists() and figure.samefile(picture):
@@ -59,8 +57,6 @@ def encode(
         raise WixkbError(f"{picture} is a description, and so a case already. Give a picture.")
     case = describe(replace(recipe, stated=levels), drawing.ink, picture.stem).whole()
     if figure is not None:
-        from wixkb.reports.stages import stages_figure
-
         with replacing(figure) as file:
             stages = stages_figure(drawing.ink, [level.view(drawing.ink) for level in levels])
             stages.savefig(file, format=figure.suffix[1:].lower(), metadata={"Title": SIGNATURE})
@@ -71,13 +67,11 @@ def encode(
         print("\n".join(_lines(case, derived)))
 
 
-def _lines(case: "Case", derived: bool) -> list[str]:
+def _lines(case: Case, derived: bool) -> list[str]:
     """Return the facts as s-expressions: those of fragments last, each entity's together."""
-    from wixkb.cases import format_term
-
     places = {name: (name.startswith("Fragment"), place) for place, name in enumerate(case.entities)}
 
-    def subject(term: "Term") -> str:
+    def subject(term: Term) -> str:
         return term if isinstance(term, str) else subject(term[1])
 
     facts = sorted(case.facts(derived=derived), key=lambda fact: (places[subject(fact)], len(fact)))

@@ -10,6 +10,8 @@ import typer
 
 from wixkb.cli.console import AsJson, KnowledgeBaseFile, page_option, print_json, printable, say, write_page
 from wixkb.cli.options import Input, Label, VocabularyFile
+lazy from wixkb.inputs import one_subject
+lazy from wixkb.knowledge_base import KnowledgeBase
 
 
 def explain(
@@ -27,9 +29,6 @@ def explain(
 
     Example: wixkb explain shapes.wixkb new.png --against star --html why.html
     """
-    from wixkb.inputs import one_subject
-    from wixkb.knowledge_base import KnowledgeBase
-
     with KnowledgeBase(kb, create=False) as base:
         subject = one_subject(picture, vocabulary) if symbol is None else base.read(picture).symbol(symbol)
         explanation = base.explain(subject, against)
@@ -51,8 +50,6 @@ def rivals(kb: KnowledgeBaseFile, label: Label, as_json: AsJson = False) -> None
 
     Example: wixkb rivals digits.wixkb 8
     """
-    from wixkb.knowledge_base import KnowledgeBase
-
     with KnowledgeBase(kb, create=False) as base:
         found = base.rivals(label)
     if as_json:

@@ -10,6 +10,11 @@ import typer
 
 from wixkb.cli.console import KnowledgeBaseFile, print_table, progress_bar, say
 from wixkb.support.errors import WixkbError
+lazy from wixkb.cases.sexpr import read_text
+lazy from wixkb.cli import query_output
+lazy from wixkb.exchange.files.importing import read_import, read_typed_facts
+lazy from wixkb.exchange.sparql.cookbook import recipes
+lazy from wixkb.knowledge_base import KnowledgeBase
 
 fact_app = typer.Typer(
     no_args_is_help=True,
@@ -44,9 +49,6 @@ def query(
 
     Example: wixkb query shapes.wixkb "SELECT ?label { ?x wix:isa wix:Outlier ; wix:label ?label }"
     """
-    from wixkb.cli import query_output
-    from wixkb.knowledge_base import KnowledgeBase
-
     text = _query_text(sparql)
     rows_format, graph_format = query_output.FORMATS_TO_ASK_FOR[format_]
     with KnowledgeBase(kb, create=False) as knowledge, progress_bar() as progress:
@@ -67,8 +69,6 @@ def cookbook(name: Annotated[str | None, typer.Argument(metavar="NAME", help="A 
 
     Example: wixkb cookbook two-holes
     """
-    from wixkb.exchange.sparql.cookbook import recipes
-
     if name is None:
         print_table(["name", "question"], [(key, recipe.title) for key, recipe in recipes().items()])
     else:
@@ -84,9 +84,6 @@ def import_(
 
     Example: wixkb import shapes.wixkb more.trig animals.kif
     """
-    from wixkb.exchange.files.importing import read_import
-    from wixkb.knowledge_base import KnowledgeBase
-
     found = read_import(files, microtheory)  # First, so that a malformed file creates nothing.
     with KnowledgeBase(kb) as knowledge:
         added = knowledge.import_(found)
@@ -104,8 +101,6 @@ def export(
 
     Example: wixkb export shapes.wixkb shapes.trig
     """
-    from wixkb.knowledge_base import KnowledgeBase
-
     with KnowledgeBase(kb, create=False) as knowledge, progress_bar() as progress:
         knowledge.export(file, microtheory=microtheory, progress=progress)
     say(f"Wrote {file}.")
@@ -121,9 +116,6 @@ def add_facts(
 
     Example: wixkb fact add pets.wixkb "(genls cat animal)"
     """
-    from wixkb.exchange.files.importing import read_typed_facts
-    from wixkb.knowledge_base import KnowledgeBase
-
     found = read_typed_facts(facts, microtheory)
     with KnowledgeBase(kb) as knowledge:
         say(f"Added {knowledge.import_(found)}.")
@@ -139,8 +131,6 @@ def retract_fact(
 
     Example: wixkb fact retract pets.wixkb "(genls cat animal)"
     """
-    from wixkb.knowledge_base import KnowledgeBase
-
     with KnowledgeBase(kb, create=False) as knowledge:
         knowledge.retract_fact(fact, microtheory)
     say("Retracted it.")
@@ -155,15 +145,11 @@ def list_facts(
 
     Example: wixkb fact list pets.wixkb
     """
-    from wixkb.knowledge_base import KnowledgeBase
-
     with KnowledgeBase(kb, create=False) as knowledge:
         print_table(["microtheory", "fact"], knowledge.facts(microtheory))
 
 
 def _query_text(argument: str) -> str:
-    from wixkb.cases.sexpr import read_text
-
     if argument == "-":
         return sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
     if argument.lower().endswith((".rq", ".sparql")) and "{" not in argument:
@@ -172,8 +158,6 @@ def _query_text(argument: str) -> str:
 
 
 def _recipe_text(name: str) -> str:
-    from wixkb.exchange.sparql.cookbook import recipes
-
     if name not in (known := recipes()):
         raise WixkbError(f"The cookbook has no query {name!r}. It has {', '.join(known)}.")
     return known[name].query

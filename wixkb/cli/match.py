@@ -4,18 +4,24 @@ import json
 import mimetypes
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from wixkb.cli.console import AsJson, page_option, print_json, printable, write_page
 from wixkb.cli.options import VocabularyFile
 from wixkb.support.errors import WixkbError
-
-if TYPE_CHECKING:
-    from wixkb.analogy.sme.mapping import Mapping
-    from wixkb.analogy.sme.proofs import Proof
-    from wixkb.cases import Case
+lazy from wixkb.analogy.sme import matching
+lazy from wixkb.analogy.sme.comparison import canonical_text
+lazy from wixkb.analogy.sme.mapping import Mapping
+lazy from wixkb.analogy.sme.proofs import Proof
+lazy from wixkb.cases import Case, read_case
+lazy from wixkb.cases.sexpr import error_at, parse_forms, read_text
+lazy from wixkb.exchange.files.formats import is_rdf
+lazy from wixkb.exchange.files.reading import read_graph_case
+lazy from wixkb.ink import to_drawing
+lazy from wixkb.knowledge_base import KnowledgeBase
+lazy from wixkb.sketch.parts.level import PartLevel
 
 _OTHER_PICTURES = (".webp", ".heic", ".pdf", ".inkml", ".npy", ".ndjson")
 _SHOWN = 25
@@ -68,16 +74,12 @@ def match(
 
     Example: wixkb match water.dgr heat.dgr --vocabulary physics.vcb --why "water heat"
     """
-    from wixkb.analogy.sme import matching
-
     required, excluded, questions = ([_split_pair(text) for text in texts or ()] for texts in (require, exclude, why))
     if mapping and (required or excluded or identical_functions):
         raise typer.BadParameter("it takes the place of a search, so constraints do not apply.", param_hint="--mapping")
     if kb is None:
         cases = _case_in(Path(base), vocabulary), _case_in(Path(target), vocabulary)
     else:
-        from wixkb.knowledge_base import KnowledgeBase
-
         with KnowledgeBase(kb, create=False) as knowledge:
             cases = knowledge.case(base, vocabulary), knowledge.case(target, vocabulary)
     options: dict[str, Any] = {"rules": rules, "minimal_ascension": minimal_ascension}
@@ -109,18 +111,10 @@ def match(
         _print_explanation(explanation, proof)
 
 
-def _case_in(path: Path, vocabulary: Path | None) -> "Case":
-    from wixkb.cases import read_case
-    from wixkb.exchange.files.formats import is_rdf
-
+def _case_in(path: Path, vocabulary: Path | None) -> Case:
     if is_rdf(path):
-        from wixkb.exchange.files.reading import read_graph_case
-
         return read_graph_case(path)
     if (mimetypes.guess_type(path)[0] or "").startswith("image/") or path.suffix.lower() in _OTHER_PICTURES:
-        from wixkb.ink import to_drawing
-        from wixkb.sketch.parts.level import PartLevel
-
         return PartLevel().view(to_drawing(path).ink, path.name).case
     return read_case(path, vocabulary)
 
@@ -131,11 +125,8 @@ def _split_pair(text: str) -> tuple[str, str]:
     >>> _split_pair("(hot tea) (hot sun)"), _split_pair("water=heat")
     (('(hot tea)', '(hot sun)'), ('water', 'heat'))
     """
-    from wixkb.analogy.sme.comparison import canonical_text
-    from wixkb.cases.sexpr import parse_forms
-
     try:
-        items: list[Any] = [item for form in parse_forms(f"({text})") for item in form]
+        items: list[Any] = [*form for form in parse_forms(f"({text})")]
     except WixkbError:
         items = []
     if len(items) == 1 and isinstance(items[0], str):
@@ -147,8 +138,6 @@ def _split_pair(text: str) -> tuple[str, str]:
 
 def _read_pairs(path: Path) -> list[list[str]]:
     """Read a list of pairs, one mapping as `--json` prints it, or the first mapping of the whole output."""
-    from wixkb.cases.sexpr import error_at, read_text
-
     try:
         content = json.loads(read_text(path))
     except (json.JSONDecodeError, RecursionError) as error:
@@ -164,7 +153,7 @@ def _read_pairs(path: Path) -> list[list[str]]:
     return pairs
 
 
-def _print_mapping(mapping: "Mapping", title: str, limit: int | None) -> None:
+def _print_mapping(mapping: Mapping, title: str, limit: int | None) -> None:
     scores = f"score {mapping.score:.4f}, normalised {mapping.normalized_score:.3f}"
     print(printable(f"{title}, {mapping.base.name} to {mapping.target.name}: {scores}"))
     _print_section("Entities", _side_by_side(mapping.entities), limit)
@@ -188,6 +177,6 @@ def _print_section(title: str, lines: Sequence[str], limit: int | None) -> None:
         print(f"    ... and {len(lines) - limit} more (see --all)")
 
 
-def _print_explanation(explanation: "Proof", as_tree: bool) -> None:
+def _print_explanation(explanation: Proof, as_tree: bool) -> None:
     first, *rest = map(printable, (explanation.tree if as_tree else explanation.text).split("\n"))
     print("", first, *(line if as_tree else f"  {line}" for line in rest), sep="\n")

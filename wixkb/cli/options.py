@@ -1,10 +1,13 @@
 """Arguments and options that the commands for teaching and asking have in common."""
 
+import csv
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+lazy from wixkb.sketch.parts import ATTRIBUTES
 
 
 class Preset(StrEnum):
@@ -37,14 +40,10 @@ Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on 
 
 def listed_names(text: str) -> list[str]:
     """Split at commas. A name with a comma in it goes in double quotes."""
-    import csv
-
     return [name.strip() for name in next(csv.reader([text], skipinitialspace=True), [])]
 
 
 def attribute_names(text: str | None) -> tuple[str, ...] | None:
-    from wixkb.sketch.parts import ATTRIBUTES
-
     if text is None:
         return None
     return tuple(ATTRIBUTES if text == "all" else listed_names(text))

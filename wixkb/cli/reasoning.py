@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -20,11 +20,12 @@ from wixkb.cli.console import (
     write_page,
 )
 from wixkb.support.errors import WixkbError
-
-if TYPE_CHECKING:
-    from wixkb.diagrams.diagram import Diagram
-    from wixkb.ink import Unreadable
-    from wixkb.knowledge_base import KnowledgeBase
+lazy from wixkb.cases.sexpr import error_at, read_text
+lazy from wixkb.diagrams import comparing
+lazy from wixkb.diagrams.diagram import Diagram
+lazy from wixkb.ink import Unreadable
+lazy from wixkb.knowledge_base import KnowledgeBase
+lazy from wixkb.support.html import render
 
 _NOT_BLANK = re.compile(r"\S")
 
@@ -47,15 +48,13 @@ def ask(
 
     Example: wixkb ask circuits.wixkb "(isa ?x resistor)" --page homework.jpg
     """
-    from wixkb.knowledge_base import KnowledgeBase
-
     with KnowledgeBase(kb, create=False) as base:
         diagram = page and _one_diagram(base, page)
         answers = base.ask(goal, page=diagram, microtheory=microtheory, rules=rules or (), why=why, timeout=timeout)
     if as_json:
         print_json(answers.to_json(why=why))
         return
-    if names := list(dict.fromkeys(name for answer in answers for name in answer)):
+    if names := list(dict.fromkeys(*answer for answer in answers)):
         called = {value: f"{value} [{name}]" for value, name in answers.names.items()}
         print_table(names, ([called.get(row.get(name, ""), row.get(name, "")) for name in names] for row in answers))
     else:
@@ -77,15 +76,10 @@ def compare(
 
     Example: wixkb compare circuits.wixkb model.jpg homework/ --html marked.html
     """
-    from wixkb.diagrams import comparing
-    from wixkb.ink import Unreadable
-    from wixkb.knowledge_base import KnowledgeBase
-    from wixkb.support.html import render
-
     comparisons, failures = [], 0
     with KnowledgeBase(kb, create=False) as base:
         wanted = _one_diagram(base, model)
-        for attempt in (each for path in attempts for each in _diagrams(base, path)):
+        for attempt in (*_diagrams(base, path) for path in attempts):
             if isinstance(attempt, Unreadable):
                 failures += 1
                 say(attempt.message)
@@ -104,9 +98,7 @@ def compare(
         raise typer.Exit(1)
 
 
-def _one_diagram(base: "KnowledgeBase", path: Path) -> "Diagram":
-    from wixkb.ink import Unreadable
-
+def _one_diagram(base: KnowledgeBase, path: Path) -> Diagram:
     found = list(_diagrams(base, path))
     if len(found) != 1:
         raise WixkbError(f"{path} holds {len(found)} diagrams. Give just one.")
@@ -115,9 +107,7 @@ def _one_diagram(base: "KnowledgeBase", path: Path) -> "Diagram":
     return found[0]
 
 
-def _diagrams(base: "KnowledgeBase", path: Path) -> "Iterator[Diagram | Unreadable]":
-    from wixkb.ink import Unreadable
-
+def _diagrams(base: KnowledgeBase, path: Path) -> Iterator[Diagram | Unreadable]:
     try:
         if path.suffix.lower() in (".json", ".jsonl"):
             yield from _saved_diagrams(path)
@@ -129,11 +119,8 @@ def _diagrams(base: "KnowledgeBase", path: Path) -> "Iterator[Diagram | Unreadab
         yield Unreadable(str(path), str(error))
 
 
-def _saved_diagrams(path: Path) -> "Iterator[Diagram]":
+def _saved_diagrams(path: Path) -> Iterator[Diagram]:
     """Read one JSON value after another, on a line each or laid out by an editor."""
-    from wixkb.cases.sexpr import error_at, read_text
-    from wixkb.diagrams.diagram import Diagram
-
     text, end = read_text(path).rstrip(), 0
     while not end or end < len(text):
         try:

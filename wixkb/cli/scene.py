@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -20,10 +20,10 @@ from wixkb.cli.console import (
     write_page,
 )
 from wixkb.support.errors import WixkbError
-
-if TYPE_CHECKING:
-    from wixkb.scene_memory import SceneMemory
-    from wixkb.scenes import Candidate, Question
+lazy from wixkb.knowledge_base import KnowledgeBase
+lazy from wixkb.reports.scene_analysis import analysis_page
+lazy from wixkb.scene_memory import SceneMemory, open_scenes
+lazy from wixkb.scenes import EVERYDAY, Candidate, Question, read_table
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -65,8 +65,6 @@ def learn(
 
     Example: wixkb scene learn home.wixkb rooms.csv --word-column objects --separator '|'
     """
-    from wixkb.scenes import EVERYDAY, read_table
-
     if not files and not everyday:
         raise typer.BadParameter("give a table, or --everyday.", param_hint="FILE")
     columns = {
@@ -162,8 +160,6 @@ def analyze(
             found, question = scenes.identify(settle), scenes.best_question(settle)
             _report_reading(found.words, found.unknown_words)
     if report is not None:
-        from wixkb.reports.scene_analysis import analysis_page
-
         write_page(report, analysis_page(analysis, kb.name))
     if as_json:
         print_json({**analysis.to_json(), "question": question._asdict() if question else None})
@@ -199,8 +195,6 @@ def see(
 
     Example: wixkb scene see home.wixkb page.png
     """
-    from wixkb.knowledge_base import KnowledgeBase
-
     with KnowledgeBase(kb, create=False) as knowledge:
         _require_scenes(knowledge.scenes, kb)
         page = knowledge.see(picture)
@@ -259,16 +253,14 @@ def forget(
 
 
 @contextmanager
-def _scenes(kb: Path, *, create: bool = False) -> Iterator["SceneMemory"]:
-    from wixkb.scene_memory import open_scenes
-
+def _scenes(kb: Path, *, create: bool = False) -> Iterator[SceneMemory]:
     with open_scenes(kb, create=create) as scenes:
         if not create:
             _require_scenes(scenes, kb)
         yield scenes
 
 
-def _require_scenes(scenes: "SceneMemory", kb: Path) -> None:
+def _require_scenes(scenes: SceneMemory, kb: Path) -> None:
     if not scenes.count():
         raise WixkbError(f"{kb} has no scenes. Teach some with `wixkb scene learn`; --everyday needs no file.")
 
@@ -278,7 +270,7 @@ def _words(arguments: list[str]) -> str | list[str]:
     return arguments if any(" " in argument for argument in arguments) else " ".join(arguments)
 
 
-def _print_scenes(found: Sequence["Candidate"], method: Method) -> None:
+def _print_scenes(found: Sequence[Candidate], method: Method) -> None:
     is_default = method is Method.default
     rows = []
     for candidate in found:
@@ -306,7 +298,7 @@ def _report_reading(known: Sequence[object], unknown: Sequence[str], denied: Seq
         say("No scene, since no word is known. `wixkb scene list` shows what the dictionary has.")
 
 
-def _advice(question: "Question") -> str:
+def _advice(question: Question) -> str:
     return (
         f"Ask about {question.word!r} ({question.bits:.2f} bits): "
         f"with it, {question.if_present} is likeliest; without it, {question.if_absent}."

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from wixkb.cli.console import KnowledgeBaseFile, say
+lazy from wixkb.web import server
 
 
 def serve(
@@ -29,7 +30,6 @@ def serve(
     if token is None and not no_token:
         token = secrets.token_hex(24)
     say("Starting the workbench...")
-    from wixkb.web import server
 
     def announce(address: str) -> None:
         print(address, flush=True)

@@ -1,7 +1,8 @@
 """`wixkb learn`, `forget` and `rename`."""
 
+from collections.abc import Iterable
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -20,14 +21,13 @@ from wixkb.cli.options import (
     listed_names,
 )
 from wixkb.support.errors import WixkbError
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from wixkb.diagrams.pages import BoxedPage
-    from wixkb.ink import Unreadable
-    from wixkb.inputs import Subject
-    from wixkb.support.progress import Progress
+lazy from wixkb.diagrams.annotations import boxed_apart
+lazy from wixkb.diagrams.pages import BoxedPage
+lazy from wixkb.ink import Unreadable
+lazy from wixkb.inputs import Subject, labelled_by_row, labels_for, read_subjects, teaching_problem
+lazy from wixkb.knowledge_base import KnowledgeBase
+lazy from wixkb.learning.options import Options
+lazy from wixkb.support.progress import Progress
 
 
 class Pose(StrEnum):
@@ -82,11 +82,6 @@ def learn(
 
     Example: wixkb learn shapes.wixkb drawings/
     """
-    from wixkb.diagrams.annotations import boxed_apart
-    from wixkb.inputs import labelled_by_row, labels_for, read_subjects
-    from wixkb.knowledge_base import KnowledgeBase
-    from wixkb.learning.options import Options
-
     options: dict[str, Any] = {
         "preset": preset and preset.value,
         "pose": pose and pose.value,
@@ -129,10 +124,8 @@ def learn(
         say(f"{sheet.source} seems to hold many drawings, and was learned as one. To learn each, use --split.")
 
 
-def _usable(found: "Iterable[Subject | Unreadable]", skip_bad: bool, progress: "Progress") -> "list[Subject]":
+def _usable(found: Iterable[Subject | Unreadable], skip_bad: bool, progress: Progress) -> list[Subject]:
     """Return the inputs that can be learned. One that cannot is an error, unless `skip_bad`."""
-    from wixkb.inputs import teaching_problem
-
     subjects = []
     for subject in found:
         if problem := teaching_problem(subject):
@@ -145,7 +138,7 @@ def _usable(found: "Iterable[Subject | Unreadable]", skip_bad: bool, progress: "
     return subjects  # type: ignore[return-value]
 
 
-def _sound(pages: "list[BoxedPage]", skip_bad: bool) -> "list[BoxedPage]":
+def _sound(pages: list[BoxedPage], skip_bad: bool) -> list[BoxedPage]:
     """Return the pages whose pictures and boxes can be read. One that cannot is an error, unless `skip_bad`."""
     sound = []
     for page in pages:
@@ -171,8 +164,6 @@ def forget(
     """
     if [label, example, diagram].count(None) != 2:
         raise typer.BadParameter("give one of --label, --example and --diagram.")
-    from wixkb.knowledge_base import KnowledgeBase
-
     with KnowledgeBase(kb, create=False) as base:
         count = base.forget(label=label, example=example, diagram=diagram)
     say(f"Forgot {counted(count, 'example' if diagram is None else 'diagram')}.")
@@ -187,8 +178,6 @@ def rename(
 
     Example: wixkb rename shapes.wixkb box square
     """
-    from wixkb.knowledge_base import KnowledgeBase
-
     with KnowledgeBase(kb, create=False) as base:
         base.rename(label, new_label)
     say(f"Renamed {label!r} to {new_label!r}.")

@@ -1,13 +1,11 @@
 """Arithmetic on boxes, each a row of left, top, right and bottom."""
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Boxes: TypeAlias = NDArray[np.float32]
-Floats: TypeAlias = NDArray[np.floating]
-Integers: TypeAlias = NDArray[np.integer]
+type Boxes = NDArray[np.float32]
+type Floats = NDArray[np.floating]
+type Integers = NDArray[np.integer]
 
 
 def from_corner_and_size(rows: ArrayLike) -> Boxes:

@@ -1,16 +1,14 @@
 """A diagram, with the forms that it can take."""
 
 import os
-from typing import TYPE_CHECKING
+
+lazy import rdflib
 
 from wixkb.cases import Case
 from wixkb.cases.rdf.triples import to_rdflib
 from wixkb.diagrams.facts import as_case, triples
 from wixkb.diagrams.graph import SymbolGraph
 from wixkb.diagrams.outputs import write_diagrams
-
-if TYPE_CHECKING:
-    import rdflib
 
 
 class Diagram(SymbolGraph):
@@ -20,7 +18,7 @@ class Diagram(SymbolGraph):
         """Return it as a relational case, to match, retrieve or generalise like any other."""
         return as_case(self)
 
-    def to_rdf(self) -> "rdflib.Graph":
+    def to_rdf(self) -> rdflib.Graph:
         return to_rdflib(triples(self))
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -3,17 +3,16 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import Any, Self
+
+lazy import networkx
 
 from wixkb.ink import Box, Drawing
 from wixkb.learning.labels import Label
 from wixkb.support.errors import WixkbError
 
-if TYPE_CHECKING:
-    import networkx
-
-SymbolId: TypeAlias = int | str
-Polyline: TypeAlias = list[tuple[int, int]]
+type SymbolId = int | str
+type Polyline = list[tuple[int, int]]
 
 
 @dataclass
@@ -107,7 +106,7 @@ class SymbolGraph:
                 [[*map(_tidied, wire)] for wire in reading.get("wires") or ()],
                 {symbol.id for symbol in symbols},
             )
-            joined = {end for link in links for end in (link.source, link.target)}.union(*wires)
+            joined = {*(link.source, link.target) for link in links}.union(*wires)
             size = (int(given[0]), int(given[1])) if (given := reading.get("size")) else None
         except KeyError as error:
             raise WixkbError(f"The diagram lacks a field {error}. Give what `wixkb read --json` prints.") from None
@@ -119,10 +118,8 @@ class SymbolGraph:
             raise WixkbError(f"The diagram joins {strays.pop()!r}, which is no symbol's id. Correct or remove that.")
         return cls(symbols, links, wires, str(reading.get("input", "picture")), size)
 
-    def to_networkx(self) -> "networkx.MultiDiGraph":
+    def to_networkx(self) -> networkx.MultiDiGraph:
         """Return a node for each symbol and each wire. Edges are arrows, dashed lines, and from symbols to wires."""
-        import networkx
-
         graph = networkx.MultiDiGraph(name=self.input)
         for each in self.symbols:
             place = dict(zip(("x", "y", "width", "height"), each.box, strict=True))

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path, PurePath
 
 from pyoxigraph import RdfFormat, parse, serialize
+lazy import networkx
 
 from wixkb.cases.rdf.nodes import PREFIXES
 from wixkb.cases.rdf.triples import with_twins
@@ -57,8 +58,6 @@ def _turtle(diagrams: Sequence[SymbolGraph], _: Path) -> str:
 
 def _graphml(diagrams: Sequence[SymbolGraph], _: Path) -> str:
     """Several pages make one graph, in which each node says which page it is on."""
-    import networkx
-
     whole = networkx.MultiDiGraph()
     for number, diagram in enumerate(diagrams, 1):
         graph, prefix = diagram.to_networkx(), f"{number}:" if len(diagrams) > 1 else ""

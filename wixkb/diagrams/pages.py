@@ -85,7 +85,7 @@ class KeptPage(NamedTuple):
         return json.dumps(self._asdict() | {"png": base64.b64encode(self.png).decode()})
 
     @classmethod
-    def from_json(cls, text: str) -> "KeptPage":
+    def from_json(cls, text: str) -> KeptPage:
         try:
             fields = json.loads(text)
             boxes, png = np.array(fields["boxes"], float).reshape(-1, 4), base64.b64decode(fields["png"], validate=True)

@@ -42,7 +42,7 @@ class DiagramReader(NamedTuple):
             return Diagram(input=source, size=size)
         bodies = [each.body for each in found]
         lines, nets = connections(ink, bodies)
-        strokes = [stroke for net in nets for stroke in net.strokes]
+        strokes = [*net.strokes for net in nets]
         written, beside = captions(
             ink, bodies, [each.is_closed for each in found], [line.points for line in lines], strokes
         )

@@ -103,7 +103,7 @@ def circuit(seed: int) -> Sample:
     left, middle, right = _CELL * (np.array([0.5, 1.8, 3.1]) + hand.random.normal(0, 0.05, 3))
     top, bottom = 0.45j * _CELL, 1.6j * _CELL
     rungs = [(x + top, x + bottom) for x in (left, middle, right)]
-    labels = ["cell", *hand.random.permutation(["resistor", "resistor", "lamp", hand.random.choice([*_PARTS])])]
+    labels = ["cell", *hand.random.permutation(["resistor", "resistor", "lamp", str(hand.random.choice([*_PARTS]))])]
     for label, (start, end) in zip(
         labels, [*rungs, (left + top, middle + top), (middle + top, right + top)], strict=True
     ):

@@ -127,7 +127,7 @@ class Exchange:
                 views = (
                     ExampleGraphs(connection, each, bulky=scope.detail == "fragments") for each in memories.values()
                 )
-                taught = [graph for each in views for graph in each.graphs()]
+                taught = [*each.graphs() for each in views]
                 return dataset.queried_graphs(
                     connection, taught, earlier, infer=scope.infer, with_parts=scope.detail != "labels"
                 )

@@ -53,7 +53,7 @@ def explain(
     rival = others[0] if others else None
     names, by_part = teller.part_scores()
     margins = by_part[:, best] - (0 if rival is None else by_part[:, rival])
-    contributions = [*map(Contribution, names, by_part[:, best].tolist(), margins.tolist())]
+    contributions = [*map(Contribution, names, by_part[:, best].tolist(), margins.tolist(), strict=True)]
     contributions.sort(key=lambda contribution: -contribution.margin)
     is_weighed = memory.recognizer.decision.weighs_remindings
     decisive = teller.decisive(by_part[:, best]) if is_weighed and answer.familiarity >= 0.5 else None

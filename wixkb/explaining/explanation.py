@@ -7,6 +7,7 @@ from wixkb.explaining.findings import Correspondence, Difference
 from wixkb.explaining.outcome import Outcome
 from wixkb.explaining.wording import paragraphs, sums
 from wixkb.support.svg import COLOURS
+lazy from wixkb.support.html import render
 
 
 class Explanation(Outcome):
@@ -70,8 +71,6 @@ class Explanation(Outcome):
         return self._rendered("explanation_body.html")
 
     def _rendered(self, template: str, **context: object) -> str:
-        from wixkb.support.html import render
-
         return render(f"explaining/templates/{template}", explanation=self, colours=COLOURS, **context)
 
     def __str__(self) -> str:

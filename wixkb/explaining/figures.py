@@ -130,7 +130,7 @@ def figure_of(ink: Ink, recipe: Recipe, matched: View, turn: Matrix | None = Non
         Element(kind, [line @ turn.T for line in lines], extent @ turn.T) for kind, lines, extent in drawn.elements
     ]
     traits = traits_of_all(elements)
-    parts = [*map(NamedElement, element_names(elements, traits), traits)]
+    parts = [*map(NamedElement, element_names(elements, traits), traits, strict=True)]
     if drawn is matched:  # An entity that is itself matched cannot be cut.
         whole = [Section("", number, element.lines) for number, element in enumerate(elements)]
         return Figure(ink, turn, parts, whole, np.arange(len(parts)))

@@ -87,7 +87,7 @@ def sample_of(memory: Memory, examples: Iterable[Example]) -> list[Example]:
 def shares(memory: Memory, examples: Iterable[Example]) -> dict[Thing, float]:
     """Return the share of a sample of the examples that has each thing."""
     sample = sample_of(memory, examples)
-    counts = Counter(thing for example in sample for thing in _things_in(memory, example))
+    counts = Counter(*_things_in(memory, example) for example in sample)
     return {thing: count / len(sample) for thing, count in counts.items()}
 
 

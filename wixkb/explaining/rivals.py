@@ -60,7 +60,7 @@ def _likeness_to_others(memory: Memory, own: int, sample: Sequence[Example]) -> 
     library, probes = memory.recognizer.library, memory.settings.cases_of(sample)
     calls, likeness = library.cases.content_scores(probes), np.zeros(len(library.labels))
     starts = np.flatnonzero(np.diff(library.label_numbers, prepend=-1))
-    by_label = np.maximum.reduceat(calls, starts, axis=1).mean(axis=0)
+    by_label = np.maximum.reduceat(calls, starts, axis=1).mean(axis=0, dtype=np.float32)
     for rival in set(best_columns(by_label[None], _CANDIDATES)[0][0].tolist()) - {own}:
         best = np.where(library.label_numbers == rival, calls, -1).argmax(axis=1).tolist()
         found = (library.cases.alignments(probe, [entry])[0] for probe, entry in zip(probes, best, strict=True))

@@ -60,7 +60,7 @@ def _panel(panel: Panel) -> Iterator[str]:
     yield svg.path(fit(figure.silhouette), "Z", fill=_INK, fill_rule="evenodd", stroke=_INK, stroke_width=2)
     if panel.highlighted is not None:
         yield svg.path(lines[panel.highlighted], stroke=_HIGHLIGHT, stroke_width=22, opacity=0.85)
-    alone = {section for _, sections in panel.unmatched for section in sections}
+    alone = {*sections for _, sections in panel.unmatched}
     badges: list[tuple[str, str | None, list[Line]]] = []
     for number, (mark, sections) in enumerate(panel.matched):
         colour, kept = COLOURS[number % len(COLOURS)], [section for section in sections if section not in alone]
@@ -70,12 +70,12 @@ def _panel(panel: Panel) -> Iterator[str]:
         for part in dict.fromkeys(figure.sections[section].part for section in kept):
             badges.append((mark, colour, [line for each in figure.of([part]) if each in kept for line in lines[each]]))
     for mark, sections in panel.unmatched:
-        own = [line for section in sections for line in lines[section]]
+        own = [*lines[section] for section in sections]
         yield svg.path(
             own, stroke=_TEXT, stroke_width=3, stroke_dasharray="3 7", opacity=_darkness(figure, sections[0])
         )
         badges.append((mark, None, own))
-    yield from _badges(badges, np.concatenate([line for section in lines for line in section]))
+    yield from _badges(badges, np.concatenate([*section for section in lines]))
     yield svg.text_at(_SIDE / 2, _SIDE + 6, svg.shortened(panel.title, 24), fill=_TEXT, font_size=16, font_weight=600)
     for row, note in enumerate(filter(None, panel.notes)):
         yield svg.text_at(_SIDE / 2, _SIDE + 23 + 14 * row, svg.shortened(note, 44), fill=_MUTED, font_size=11)

@@ -80,7 +80,7 @@ def _comparison(outcome: Outcome) -> Iterator[str]:
             yield f"{'Other parts match' if rest[1:] else 'Another part matches'} ({listed(rest, 6)})."
     elif found:
         yield f"Here {listed([f'{each.parts[0]} stands for {each.counterparts[0]}' for each in found], 5)}."
-        facts = sorted(dict.fromkeys(fact for each in found for fact in each.shared), key=len, reverse=True)
+        facts = sorted(dict.fromkeys(*each.shared for each in found), key=len, reverse=True)
         yield f"What matches: {listed(facts)}."
     yield from _differences(account)
     if not account.differences and all(map(_is_one_for_one, found)) and not outcome.answer.unsure:

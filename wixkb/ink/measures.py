@@ -1,7 +1,6 @@
 """What is known of a drawing besides its shape: its size, and the weight of its pen."""
 
 from collections.abc import Mapping
-from types import MappingProxyType
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -16,7 +15,7 @@ MEASURES: tuple[Measure, ...] = get_args(Measure)
 class _RescaledInk(np.ndarray[Any, np.dtype[np.uint8]]):
     """Ink that is not at its own scale, with the measures that can therefore not be read off it."""
 
-    measures: Mapping[Measure, float] = MappingProxyType({})
+    measures: Mapping[Measure, float] = frozendict()
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         """What is worked out from it is a plain array."""

@@ -96,7 +96,7 @@ def strokes_page(strokes: Strokes, side: int = LONGEST_SIDE) -> Page:
 def _points(line: ArrayLike) -> NDArray[np.float64]:
     try:
         points = np.asarray(line, np.float64)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise WixkbError("a stroke holds something other than (x, y) points. Give pairs of numbers.") from None
     if points.size and (points.ndim != 2 or points.shape[1] < 2):
         raise WixkbError(f"a stroke has shape {points.shape}. Give each stroke as a list of (x, y) points.")

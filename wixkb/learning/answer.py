@@ -69,7 +69,7 @@ class Answer:
     def _order(self) -> list[int]:
         return [*np.argsort(-self.distribution, kind="stable").tolist()]
 
-    def ruled_out(self, doubt: Doubt) -> "Answer":
+    def ruled_out(self, doubt: Doubt) -> Answer:
         """Return this answer for a picture that is not one drawing, and so is none of the labels."""
         return replace(self, confidence=0.0, doubt=doubt, familiarity=0.0)
 

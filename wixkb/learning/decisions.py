@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import batched
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -12,7 +13,6 @@ from wixkb.analogy.macfac import best_columns
 from wixkb.cases import Case
 from wixkb.learning.kernel_ridge import Floats, Rows, rbf, similarity
 from wixkb.learning.library import LabelledLibrary
-from wixkb.support.threads import batched
 
 _CLOSE_CALLS_AT_ONCE = 16
 _FEW_A_LABEL, _MOST_WEIGHED = 20, 1100
@@ -28,7 +28,7 @@ class Probes(NamedTuple):
     absent: Sequence[Rows]
     """For each, the entries that must count for nothing. MAC has put them last."""
 
-    def some(self, rows: list[int]) -> "Probes":
+    def some(self, rows: list[int]) -> Probes:
         return Probes([self.cases[row] for row in rows], self.mac[rows], [self.absent[row] for row in rows])
 
     def available(self, size: int) -> int:
@@ -120,7 +120,7 @@ class KernelRidge(Decision):
             leaders = np.sort(weighing.scores)[:, -2:]
             close_calls = np.flatnonzero(leaders[:, 1] - leaders[:, 0] < self.clear_lead).tolist()
             for rows in batched(close_calls, _CLOSE_CALLS_AT_ONCE):
-                yield np.array(rows), self._weigh(library, probes.some(rows), second)
+                yield np.array(rows), self._weigh(library, probes.some([*rows]), second)
 
     def terms(self, library: LabelledLibrary, weighing: Weighing) -> Floats:
         """The scores are Yᵀ(K + λI)⁻¹k, for one-hot labels Y. So each element of k is weighed by (K + λI)⁻¹Y."""

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias, get_args
+from itertools import batched
+from typing import Literal, get_args
 
 from wixkb.cases import Case
 from wixkb.cases.level import Level
 from wixkb.ink import Ink
-from wixkb.support.threads import batched, on_all_cores
+from wixkb.support.threads import on_all_cores
 
 Kind = Literal["drawing", "description"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
-Content: TypeAlias = Ink | Case
+type Content = Ink | Case
 
 
 def kind_of(content: Content) -> Kind:
@@ -52,7 +53,7 @@ def cases_at(level: Level, examples: Iterable[Example]) -> list[Case]:
     batches = on_all_cores(
         lambda batch: [level.view(each.content, each.id).case for each in batch], batched(examples, 32)
     )
-    return [case for batch in batches for case in batch]
+    return [*batch for batch in batches]
 
 
 def inks_of(examples: Iterable[Example]) -> list[Ink]:

@@ -5,7 +5,6 @@ With K the kernel among the remindings and k that between them and the probe, th
 """
 
 import threading
-from typing import TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -18,7 +17,7 @@ from wixkb.support.threads import on_all_cores
 Floats = NDArray[np.floating]
 Rows = NDArray[np.int64]
 
-FacTables: TypeAlias = "WeakKeyDictionary[Case, tuple[Floats, int]]"
+type FacTables = WeakKeyDictionary[Case, tuple[Floats, int]]
 """For each case, a table of FAC's scores that it is in, and its row there. One more example then costs one new row."""
 
 # Set by trial on tuning data: later MNIST training digits, other Omniglot drawers and other classes of doodles.

@@ -2,11 +2,10 @@
 
 import unicodedata
 from collections.abc import Iterable
-from typing import TypeAlias
 
 from wixkb.support.errors import WixkbError, did_you_mean
 
-Label: TypeAlias = str | int
+type Label = str | int
 
 LONGEST_LABEL = 1000
 

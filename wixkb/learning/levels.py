@@ -43,7 +43,7 @@ class Described:
     @property
     def predicates(self) -> list[Predicate]:
         links = [ontology()[level.holding] for level in self.holdings]
-        return [*(predicate for case in self.cases.values() for predicate in case.predicates), *links]
+        return [*(*case.predicates for case in self.cases.values()), *links]
 
     def facts(self, *, bulky: bool) -> Iterator[Term]:
         """Yield the stated facts of all the levels, and the links between them; or of those that are not bulky."""
@@ -115,7 +115,7 @@ def _following(
         counts.update(replace(case, entities=tuple(f"{level.noun}-{row + 1}" for row in rows)).terms)
     is_kept = survives(np.array([*counts.values()]), len(members), item.pruning)
     kept = [term for term, keeps in zip(counts, is_kept, strict=True) if keeps]
-    vocabulary = Vocabulary.of(each for member in members for each in member.cases[level].predicates)
+    vocabulary = Vocabulary.of(*member.cases[level].predicates for member in members)
     case = Case.from_facts(kept, vocabulary, name=item.case.name)
     return Generalization(
         item.members, case, np.array([counts[term] for term in case.terms], np.uint32), None, item.pruning

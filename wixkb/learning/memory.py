@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import batched
 from statistics import median_low
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -20,7 +21,7 @@ from wixkb.learning.levels import Described, describe, generalization_levels
 from wixkb.learning.recognizer import Recognizer
 from wixkb.learning.settings import Settings
 from wixkb.support.errors import WixkbError
-from wixkb.support.threads import batched, core_count, on_all_cores, single_threaded_blas
+from wixkb.support.threads import core_count, on_all_cores, single_threaded_blas
 
 _BATCH = 128
 _FINER = 2.0
@@ -64,13 +65,13 @@ class Memory:
 
     @single_threaded_blas
     def classify(self, contents: Sequence[Content]) -> list[Answer]:
-        def judge(batch: list[Content]) -> list[Answer]:
+        def judge(batch: Sequence[Content]) -> list[Answer]:
             probes = [self.settings.case_of(content) for content in batch]
             return answers(recognizer.judge(probes), recognizer, labels)
 
         recognizer, labels = self.recognizer, self.labels
         size = min(_BATCH, max(8, -(-len(contents) // core_count())))
-        return [answer for batch in on_all_cores(judge, batched(contents, size)) for answer in batch]
+        return [*batch for batch in on_all_cores(judge, batched(contents, size))]
 
     def vetted(self, answer: Answer, drawing: Drawing) -> Answer:
         """Rule out the answer to a photograph, or to a whole page unless the label's examples are as finely drawn."""
@@ -97,7 +98,7 @@ class Memory:
         """The ids of all the examples."""
         return {member for items in self._items.values() for item in items for member in item.members}
 
-    def with_settings(self, settings: Settings) -> "Memory":
+    def with_settings(self, settings: Settings) -> Memory:
         return replace(self, settings=settings)
 
     @cached_property

@@ -64,14 +64,14 @@ class Options:
         """Return the choices that are not open: all of them, or those among `names`."""
         return {name: value for name in names or vars(self) if (value := getattr(self, name)) is not None}
 
-    def overruled_by(self, later: "Options") -> "Options":
+    def overruled_by(self, later: Options) -> Options:
         return replace(self, **later.given())
 
     def to_fields(self) -> dict[str, Any]:
         return self.given() | ({} if self.rules is None else {"rules": self.rules._asdict()})
 
     @classmethod
-    def from_fields(cls, fields: dict[str, Any]) -> "Options":
+    def from_fields(cls, fields: dict[str, Any]) -> Options:
         """Read what `to_fields` wrote. It may come from an imported file, and so never names a file to load."""
         if fields.get("rules") is None:
             return cls(**fields)

@@ -1,6 +1,7 @@
 """What a label's own examples say about it. A profile depends on those examples alone, and not on how they came."""
 
 from collections.abc import Sequence
+from itertools import batched
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,6 @@ from wixkb.cases import Case
 from wixkb.learning.decisions import Decision
 from wixkb.learning.kernel_ridge import Floats
 from wixkb.sketch.fragments.variations import Variation
-from wixkb.support.threads import batched
 
 PROFILED = 20
 """How many of a label's first examples are looked at."""

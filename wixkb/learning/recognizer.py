@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import batched
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -15,7 +16,7 @@ from wixkb.learning.kernel_ridge import FacTables, Floats, Rows
 from wixkb.learning.library import LabelledLibrary
 from wixkb.learning.settings import Settings
 from wixkb.learning.strangers import Bars
-from wixkb.support.threads import batched, on_all_cores
+from wixkb.support.threads import on_all_cores
 
 _NO_ENTRIES = np.empty(0, np.int64)
 
@@ -27,7 +28,7 @@ class Judgements(NamedTuple):
     nearest: Floats
 
     @classmethod
-    def of(cls, weighing: Weighing, library: LabelledLibrary) -> "Judgements":
+    def of(cls, weighing: Weighing, library: LabelledLibrary) -> Judgements:
         is_of_best = library.label_numbers[weighing.entries] == weighing.scores.argmax(axis=1)[:, None]
         return cls(weighing.scores, (weighing.similarities * is_of_best).max(axis=1))
 
@@ -39,7 +40,7 @@ class Recognizer:
         settings: Settings,
         *,
         decision: Decision | None = None,
-        fac_tables: "FacTables | None" = None,
+        fac_tables: FacTables | None = None,
     ) -> None:
         self.settings, self.decision = settings, decision or settings.recipe.decision
         tables = WeakKeyDictionary() if fac_tables is None else fac_tables

@@ -7,6 +7,7 @@ every change to it. The choices for the whole knowledge base are made again once
 from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cache
+from itertools import batched
 from statistics import median
 
 from wixkb.analogy.generalization import Generalization
@@ -25,7 +26,7 @@ from wixkb.learning.twins import COMPARED, find_twins
 from wixkb.support.cluster import Workers
 from wixkb.support.digests import digest
 from wixkb.support.progress import Progress, silent
-from wixkb.support.threads import batched, single_threaded_blas
+from wixkb.support.threads import single_threaded_blas
 
 _CALIBRATION_EXAMPLES = 400
 

@@ -89,14 +89,14 @@ class Settings:
         code = code_digest(PACKAGE / "analogy", PACKAGE / "learning")
         return digest(self.recipe.matched.fingerprint, self.rules.fingerprint, code)
 
-    def primary(self) -> "Settings":
+    def primary(self) -> Settings:
         """Return these settings with nothing chosen yet."""
         return Settings(self.kind, self.fixed, self.integer_labels, self.integers)
 
     def is_integer(self, label: str) -> bool:
         return self.integer_labels or label in self.integers
 
-    def with_labels(self, are_integers: Mapping[str, bool]) -> "Settings":
+    def with_labels(self, are_integers: Mapping[str, bool]) -> Settings:
         """Return these settings for the labels that there now are, given whether each was taught as an integer."""
         integers = frozenset(label for label, is_integer in are_integers.items() if is_integer)
         are_all = len(integers) == len(are_integers)
@@ -109,7 +109,7 @@ class Settings:
     def cases_of(self, examples: Sequence[Example]) -> list[Case]:
         return cases_at(self.recipe.matched, examples)
 
-    def with_choices(self, **choices: Any) -> "Settings":
+    def with_choices(self, **choices: Any) -> Settings:
         """Return these settings with other choices, named as in `Options`. What the user fixed still overrules."""
         return replace(self, chosen=replace(self.chosen, **choices))
 
@@ -161,7 +161,7 @@ class Settings:
         return json.dumps(fields, sort_keys=True)
 
     @classmethod
-    def from_json(cls, text: str) -> "Settings":
+    def from_json(cls, text: str) -> Settings:
         """Read what any version's `to_json` wrote. What was chosen is kept only if its fingerprint still fits."""
         try:
             fields = json.loads(text)
@@ -173,11 +173,11 @@ class Settings:
             raise WixkbError(f"These are not wixkb's settings ({error!r}). Export the knowledge base again.") from None
         try:
             settings = primary._with_derived(**fields["derived"])
-        except (AttributeError, KeyError, TypeError, ValueError, WixkbError):
+        except AttributeError, KeyError, TypeError, ValueError, WixkbError:
             return primary
         return settings if settings.fingerprint == fields.get("fingerprint") else primary
 
-    def _with_derived(self, chosen: Any, basis: Any, inverse_temperature: Any, profiles: Any, twins: Any) -> "Settings":
+    def _with_derived(self, chosen: Any, basis: Any, inverse_temperature: Any, profiles: Any, twins: Any) -> Settings:
         examples, sample, tolerance = basis
         return replace(
             self,

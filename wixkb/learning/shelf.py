@@ -44,7 +44,7 @@ def quotas(holdings: dict[str, Holding], size: int) -> dict[str, int]:
 
 
 def sample_of(shelf: Shelf, size: int) -> list[Example]:
-    return [example for label, count in quotas(shelf.holdings(), size).items() for example in shelf.first(label, count)]
+    return [*shelf.first(label, count) for label, count in quotas(shelf.holdings(), size).items()]
 
 
 def by_label(examples: Iterable[Example]) -> dict[str, list[Example]]:

@@ -5,7 +5,7 @@ The constants for drawings were fitted on tuning data, to bases of 1 to 20 label
 """
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,7 +48,7 @@ class Bars(NamedTuple):
         return _logistic(self.slopes[labels] * (similarities - needed))
 
 
-Expectation: TypeAlias = Callable[[Sequence[Profile], NDArray[np.int64]], Bars]
+type Expectation = Callable[[Sequence[Profile], NDArray[np.int64]], Bars]
 """From each label's profile and number of examples to its bar."""
 
 

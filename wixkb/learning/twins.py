@@ -46,7 +46,7 @@ def find_twins(
     if len(variations) < 2 or len(known) < 2:
         return
     rules, owners = StoredRules().load(), np.array([label for label, cases in known.items() for _ in cases], object)
-    library = CaseLibrary((case for cases in known.values() for case in cases), rules=rules)
+    library = CaseLibrary((*cases for cases in known.values()), rules=rules)
     for label in labels:
         own = first_cases(label)
         mac = library.content_scores([variation.of_case(case) for variation in variations for case in own])

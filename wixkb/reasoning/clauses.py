@@ -68,7 +68,7 @@ def is_rule(sentence: Sentence) -> bool:
 def variables_in(term: Term) -> list[str]:
     if isinstance(term, str):
         return [term] if is_variable(term) else []
-    return list(dict.fromkeys(variable for part in term for variable in variables_in(part)))
+    return list(dict.fromkeys(*variables_in(part) for part in term))
 
 
 def clauses_of(rule: Sentence) -> list[Clause]:
@@ -85,7 +85,7 @@ def clauses_of(rule: Sentence) -> list[Clause]:
         case ("=>" | "<=>" as arrow, condition, conclusion):
             pairs = [(condition, conclusion), (conclusion, condition)][: 1 + (arrow == "<=>")]
             clauses, problem = [], CannotRun("it concludes nothing")
-            for given, concluded in (each for pair in pairs for each in _implications(*pair)):
+            for given, concluded in (*_implications(*pair) for pair in pairs):
                 try:
                     clauses.append(_clause(concluded, given, is_kif=True))
                 except CannotRun as error:
@@ -107,7 +107,7 @@ def why_not_runnable(rule: Sentence) -> str | None:
 def _implications(condition: Term, conclusion: Term) -> Iterator[tuple[Term, Term]]:
     match conclusion:
         case ("and", *parts):
-            yield from (each for part in parts for each in _implications(condition, part))
+            yield from (*_implications(condition, part) for part in parts)
         case ("forall", _, inner):
             yield from _implications(condition, inner)
         case ("=>", further, inner):
@@ -132,7 +132,7 @@ def _clause(head: Term, body: Term, *, is_kif: bool) -> Clause:
             conditions = f"(ground({as_prolog((LIST, *variables_in(tuple(built))), goals.variables)}), {conditions})"
         if "equal" in heads_in(body):  # It can leave a variable without a value.
             conditions = f"({conditions}, ground({written}))"
-        needs = {*_needs(body), *(name for part in built for name in heads_in(part))}
+        needs = {*_needs(body), *(*heads_in(part) for part in built)}
     concludes = name_of(head[0]), len(head) - 1
     return Clause(written, conditions, concludes, frozenset(goals.calls), frozenset(needs), frozenset(heads_in(head)))
 
@@ -141,13 +141,13 @@ def heads_in(term: Term) -> Iterator[str]:
     """Yield the name of each predicate and function, at any depth."""
     if not isinstance(term, str) and term:
         yield from [name_of(term[0])] if isinstance(term[0], str) else ()
-        yield from (name for part in term for name in heads_in(part))
+        yield from (*heads_in(part) for part in term)
 
 
 def _needs(goal: Term) -> Iterator[str]:
     match goal:
         case ("and", *parts) | ("exists", _, *parts):
-            yield from (name for part in parts for name in _needs(part))
+            yield from (*_needs(part) for part in parts)
         case ("equal", *parts):
             yield from (name for part in parts for name in heads_in(part) if name not in _ARITHMETIC)
         case tuple() if _is_lookup(goal, is_kif=True):

@@ -36,7 +36,7 @@ class Program:
     functions: set[str] = field(default_factory=set)
     """The heads of the facts that are no mere triples, at any depth."""
 
-    def __add__(self, other: "Program") -> "Program":
+    def __add__(self, other: Program) -> Program:
         return Program(
             self.facts + other.facts,
             self.rules + other.rules,

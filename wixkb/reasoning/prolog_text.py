@@ -35,7 +35,7 @@ _CONNECTIVES: dict[Term, str] = {",": "and", "|;|": "or"}
 _IS_PROLOG = re.compile(r"\s*(?!\()|\s*\(+\s*[\w']+\(")
 
 
-def read_prolog(text: str, source: str | Path) -> Iterator[tuple["Term | None", Sentence]]:
+def read_prolog(text: str, source: str | Path) -> Iterator[tuple[Term | None, Sentence]]:
     """Yield each clause as a fact or a `<==` rule, after the microtheory that `ist/2` gives it."""
     found = [(line, *_sentence(term, source, line)) for line, term in _terms(text, source)]
     found = [each for each in found if each[2]]
@@ -84,7 +84,7 @@ def _depth(term: Term) -> int:
     return 0 if isinstance(term, str) else 1 + max(map(_depth, term))
 
 
-def _sentence(term: Term, source: str | Path, line: int) -> tuple["Term | None", Sentence]:
+def _sentence(term: Term, source: str | Path, line: int) -> tuple[Term | None, Sentence]:
     match term:
         case (":-" | "?-", directive):
             if directive[0] not in _NEEDLESS_DIRECTIVES:

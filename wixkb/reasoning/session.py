@@ -79,7 +79,7 @@ class Session:
                 status, *details = worker.ask(request, seconds + _GRACE_SECONDS)
             except SidecarOverran:
                 status, details = "error", ["time_limit_exceeded"]
-            except (SidecarDied, RecursionError):
+            except SidecarDied, RecursionError:
                 status, details = "error", ["resource_error"]
         if details[-1] == "time_limit_exceeded":
             raise WixkbError(f"The goal was stopped after {seconds:g} seconds. {_LOOPS} Or raise the timeout.")

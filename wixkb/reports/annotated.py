@@ -100,7 +100,7 @@ def save_picture(image: Image.Image, path: str | os.PathLike[str], original: Pic
     with replacing(Path(path)) as file:
         try:  # Each format takes the signature in the way that it knows.
             image.save(file, kind or "unknown", exif=exif, comment=SIGNATURE)
-        except (ValueError, KeyError):
+        except ValueError, KeyError:
             raise WixkbError(f"{path} does not name a picture format. End it with .png, .jpg or .pdf.") from None
         if kind == "PDF":  # Its own fields are UTF-16.
             file.write(f"\n% {SIGNATURE}\n".encode())

@@ -11,7 +11,7 @@ _CONFUSIONS_LISTED = 15
 
 def evaluation_page(evaluation: Evaluation, title: str) -> str:
     rows = evaluation.confusion
-    labels = sorted({*rows, *(said for row in rows.values() for said in row)})
+    labels = sorted({*rows, *(*row for row in rows.values())})
     confusions = [(count, truth, said) for truth, row in rows.items() for said, count in row.items() if said != truth]
     mistakes = [
         {

@@ -7,6 +7,8 @@ from dataclasses import asdict, dataclass
 from typing import get_args
 
 import numpy as np
+lazy from scipy.sparse import csr_array
+lazy from scipy.stats import hypergeom
 
 from wixkb.scenes.dictionary import Dictionary, Floats, summed
 from wixkb.scenes.model import SceneModel
@@ -102,7 +104,7 @@ def analyze(model: SceneModel, trials: int, seed: int) -> Analysis:
     needed = [_words_to_single_out(dictionary, words) for words in told]
     lengths = range(1, min(_MOST_WORDS, sizes.max()) + 1)
     recall = [_step(model, draw(given, given), given, sizes, entropies) for given in lengths]
-    simple_words = {word for key in keys for word in key.split()}
+    simple_words = {*key.split() for key in keys}
     compared = random.permutation(len(rows))[:_SCENES_COMPARED]
     bins = np.ceil(WEIGHT_BINS * counts.astype(float) / dictionary.frequencies(terms)).astype(int)
     return Analysis(
@@ -169,9 +171,7 @@ def _words_to_single_out(dictionary: Dictionary, words: list[str]) -> int | None
 
 def _overlaps(scenes: list[list[str]], vocabulary: int, mean_size: float) -> dict[str, dict[int, float]]:
     """Return the share of pairs of scenes that have so many words in common, counted in three ways and in theory."""
-    from scipy.stats import hypergeom
-
-    split = [{word for key in keys for word in key.split()} for keys in scenes]
+    split = [{*key.split() for key in keys} for keys in scenes]
     size = round(mean_size)
     chances = hypergeom.pmf(np.arange(size + 1), vocabulary, size, size)
     return {
@@ -183,8 +183,6 @@ def _overlaps(scenes: list[list[str]], vocabulary: int, mean_size: float) -> dic
 
 
 def _shared_words(scenes: list[set[str]]) -> dict[int, float]:
-    from scipy.sparse import csr_array
-
     numbers: dict[str, int] = {}
     columns = [numbers.setdefault(word, len(numbers)) for words in scenes for word in words]
     starts = np.cumsum([0, *map(len, scenes)])

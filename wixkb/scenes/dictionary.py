@@ -23,8 +23,8 @@ Floats = NDArray[np.float64]
 class Scene:
     name: str
     categories: dict[str, None] = field(default_factory=dict)
-    terms: "array[int]" = field(default_factory=lambda: array("i"))  # Its sightings' terms, end to end.
-    lengths: "array[int]" = field(default_factory=lambda: array("i"))
+    terms: array[int] = field(default_factory=lambda: array("i"))  # Its sightings' terms, end to end.
+    lengths: array[int] = field(default_factory=lambda: array("i"))
 
 
 @dataclass(slots=True)
@@ -46,10 +46,10 @@ class Column(NamedTuple):
         places = self.scenes[:-1].searchsorted(scenes)
         return self.values[places] * (self.scenes[places] == scenes)
 
-    def times(self, weight: float) -> "Column":
+    def times(self, weight: float) -> Column:
         return self if weight == 1 else Column(self.scenes, weight * self.values)
 
-    def plus(self, other: "Column") -> "Column":
+    def plus(self, other: Column) -> Column:
         scenes = np.union1d(self.scenes, other.scenes)
         return Column(scenes, self.at(scenes) + other.at(scenes))
 

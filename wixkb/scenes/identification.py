@@ -147,9 +147,7 @@ def best_question(model: SceneModel, text: str | Iterable[str]) -> Question | No
     for row, scene, (own, times) in zip(chances, scenes, rows, strict=True):
         row[np.searchsorted(terms, own)] = times / dictionary.sighting_counts[scene]
     bits = _entropy(belief @ chances) - belief @ _entropy(chances)
-    bits[
-        np.isin(terms, [term for key in reading.known | reading.denied for term in dictionary.lexicon.meant_by(key)])
-    ] = 0
+    bits[np.isin(terms, [*dictionary.lexicon.meant_by(key) for key in reading.known | reading.denied])] = 0
     present, absent = (scenes[(belief[:, None] * chance).argmax(axis=0)] for chance in (chances, 1 - chances))
     bits[present == absent] = 0
     choice = int(bits.argmax())

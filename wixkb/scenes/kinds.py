@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import TypeAlias
 
 from wixkb.scenes.lexicon import Lexicon
 from wixkb.scenes.words import key_of
@@ -12,7 +11,7 @@ _EACH_STEP, _LEAST_WORTH = 0.8, 0.3
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _QUALIFIER = re.compile(r"(?<=[a-z])-[A-Z]\w*$")
 
-Links: TypeAlias = Mapping[str, set[str]]
+type Links = Mapping[str, set[str]]
 
 
 class Hierarchy:
@@ -48,7 +47,7 @@ class Kinds:
 
     def matches(self, key: str) -> dict[int, float]:
         """Return the entries that a key names a kind of, each with a worth that falls with its distance."""
-        own = {collection for term in self.lexicon.matches(key) for collection in self._collections[term]}
+        own = {*self._collections[term] for term in self.lexicon.matches(key)}
         return {
             term: max(_EACH_STEP**steps, _LEAST_WORTH)
             for collection, steps in reversed(_steps(own, self._hierarchy.parents).items())

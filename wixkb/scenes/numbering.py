@@ -20,7 +20,7 @@ def numbered(sightings: Iterable[Sighting], lexicon: Lexicon) -> Iterator[tuple[
     seen, seen_terms = np.array([-1]), np.array([0])  # No hash is -1.
     remaining = iter(sightings)
     while batch := list(islice(remaining, _SIGHTINGS_AT_ONCE)):
-        words = [word for sighting in batch for word in sighting.words]
+        words = [*sighting.words for sighting in batch]
         hashes, distinct = np.unique(np.fromiter(map(hash, words), np.int64, len(words)), return_inverse=True)
         firsts = np.full(len(hashes), len(words))
         np.minimum.at(firsts, distinct, np.arange(len(words)))

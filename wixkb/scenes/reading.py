@@ -82,7 +82,7 @@ class Reader:
         for each in found:
             roles[each.start : each.end] = "w" * (each.end - each.start)
         pattern = "".join(roles)
-        denied = {place for denial in _DENIAL.finditer(pattern) for place in range(*denial.span())}
+        denied = {*range(*denial.span()) for denial in _DENIAL.finditer(pattern)}
         for each in found:
             weight = 1.0
             if is_sentence and is_describing(each.text):

@@ -160,7 +160,7 @@ def _records(text: str, delimiter: str, lines_above: int) -> list[tuple[int, lis
 def _parse(text: str) -> object:
     try:
         return json.loads(text, parse_int=str, parse_float=str)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
 
 

@@ -34,7 +34,7 @@ def make_sighting(id_: str, scene: str, category: str, words: Iterable[str], sen
     ('sink', 'stove')
     """
     words, senses = list(words), list(senses)
-    for text in (scene, category, *words, *(part for mention in senses for part in mention)):
+    for text in (scene, category, *words, *(*mention for mention in senses)):
         require_text(text)
     if not scene.strip():
         raise WixkbError("A scene needs a name.")

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+lazy from simplemma import lemmatize
+
 from wixkb.support.errors import WixkbError
 
 COMMA = ","
@@ -65,7 +67,7 @@ def clauses(text: str) -> list[list[str]]:
     [['coffee', ',', 'tea'], ['st', 'peter', 'ice', 'cream']]
     """
     return [
-        [word for item in _COMMA.split(clause) for word in (COMMA, *simple_words(item))][1:]
+        [*(COMMA, *simple_words(item)) for item in _COMMA.split(clause)][1:]
         for clause in _CLAUSE_END.split(unicodedata.normalize("NFKC", text))
     ]
 
@@ -141,7 +143,5 @@ def base_form(word: str) -> str:
     >>> base_form("mice"), base_form("café")
     ('mouse', 'cafe')
     """
-    from simplemma import lemmatize
-
     letters = unicodedata.normalize("NFD", lemmatize(word, lang="en").casefold())
     return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))

@@ -3,14 +3,13 @@
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from typing import TypeAlias
 
 import cv2
 import numpy as np
 
 from wixkb.sketch.geometry.lines import Element, Line, corners_of, length
 
-Traits: TypeAlias = dict[str, str]
+type Traits = dict[str, str]
 """A word or phrase for some of: size, form, direction, kind, opening and place."""
 
 _PLACES = (

@@ -94,7 +94,7 @@ class Database:
         """A token that changes with every write, by any process; a key for caches."""
         return str(self.row("SELECT revision FROM state")[0])
 
-    def copy(self) -> "Database":
+    def copy(self) -> Database:
         """Return the present state as a knowledge base in memory, which can be read at leisure."""
         copy = Database()
         copy.name = self.name
@@ -261,7 +261,9 @@ class Database:
 
 
 def _connect(address: str) -> sqlite3.Connection:
-    connection = sqlite3.connect(address, timeout=_SECONDS_PER_WAIT, isolation_level=None, check_same_thread=False, uri=True)
+    connection = sqlite3.connect(
+        address, timeout=_SECONDS_PER_WAIT, isolation_level=None, check_same_thread=False, uri=True
+    )
     connection.text_factory = partial(str, encoding="utf-8", errors="replace")  # Damaged text fails its checksum.
     return connection
 

@@ -26,6 +26,6 @@ def read_documents(connection: Connection, kind: str) -> dict[str, str]:
                 raise zlib.error
             if its_kind == kind:
                 texts[name] = zlib.decompress(content).decode()
-        except (zlib.error, TypeError):
+        except zlib.error, TypeError:
             report_damage(f"The record of {its_kind!r} for {name!r}")
     return texts

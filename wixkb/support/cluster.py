@@ -2,13 +2,9 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 from wixkb.support.errors import WixkbError
-
-Shared = TypeVar("Shared")
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 _SECONDS_TO_CONNECT = 20
 
@@ -16,7 +12,9 @@ _SECONDS_TO_CONNECT = 20
 class Workers:
     """Runs each job in this process, where it may use all the cores."""
 
-    def map(self, work: Callable[[Shared, Job], Result], shared: Shared, jobs: Iterable[Job]) -> Iterator[Result]:
+    def map[Shared, Job, Result](
+        self, work: Callable[[Shared, Job], Result], shared: Shared, jobs: Iterable[Job]
+    ) -> Iterator[Result]:
         """Yield `work(shared, job)` for each job in order, reading only a few jobs ahead."""
         return (work(shared, job) for job in jobs)
 
@@ -39,7 +37,9 @@ class Cluster(Workers):
                 f"No Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`."
             ) from None
 
-    def map(self, work: Callable[[Shared, Job], Result], shared: Shared, jobs: Iterable[Job]) -> Iterator[Result]:
+    def map[Shared, Job, Result](
+        self, work: Callable[[Shared, Job], Result], shared: Shared, jobs: Iterable[Job]
+    ) -> Iterator[Result]:
         # As a task, unlike scattered data, the shared value outlives the workers that hold it.
         held = self._client.submit(_Parcel(shared).open, pure=False)
         ahead = 2 * max(1, sum(self._client.nthreads().values()))
@@ -64,5 +64,5 @@ class _Parcel:
     def open(self) -> Any:
         return self._value
 
-    def run(self, work: Callable[[Any, Any], Result], shared: Any) -> Result:
+    def run[Result](self, work: Callable[[Any, Any], Result], shared: Any) -> Result:
         return work(shared, self._value)

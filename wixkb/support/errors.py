@@ -1,6 +1,7 @@
 """The one kind of error that users see."""
 
 from collections.abc import Iterable
+lazy from difflib import get_close_matches
 
 
 class WixkbError(Exception):
@@ -13,7 +14,5 @@ def did_you_mean(word: str, known: Iterable[str], otherwise: str) -> str:
     >>> did_you_mean("cta", ["cat", "dog"], "Teach it first.")
     "Did you mean 'cat'?"
     """
-    from difflib import get_close_matches
-
     close = get_close_matches(word, known, n=1)
     return f"Did you mean {close[0]!r}?" if close else otherwise

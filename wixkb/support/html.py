@@ -2,18 +2,16 @@
 
 import base64
 import io
-from typing import TYPE_CHECKING
 
 import jinja2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+lazy import matplotlib
+lazy from matplotlib.figure import Figure
 
 from wixkb.support.resources import PACKAGE
 from wixkb.support.version import __version__
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 environment = jinja2.Environment(
     loader=jinja2.FileSystemLoader(PACKAGE),
@@ -31,10 +29,8 @@ def render(template: str, **context: object) -> str:
     return environment.get_template(template).render(context)
 
 
-def figure_uri(figure: "Figure") -> str:
+def figure_uri(figure: Figure) -> str:
     """Return a Matplotlib figure as an SVG data URI for an `<img>`. Equal figures give equal text."""
-    import matplotlib
-
     svg = io.BytesIO()
     with matplotlib.rc_context({"svg.hashsalt": "wixkb"}):
         figure.savefig(svg, format="svg", bbox_inches="tight", metadata={"Date": None, "Creator": None})

@@ -2,19 +2,17 @@
 
 import logging
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba.core import event
 from numba.extending import register_jitable
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 jit_inline = register_jitable(_nrt=False, error_model="numpy")
 """Marks a helper of compiled code that allocates nothing. It compiles sooner than `jit`, and counts no references."""
 
 
-def jit(function: Function) -> Function:
+def jit[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile `function` with Numba on its first call, keep the code on disk, and release the GIL while it runs.
 
     Compiled functions that call each other belong in one module: the cache does not notice edits to another file.

@@ -112,7 +112,7 @@ class SidecarPool:
         return Sidecar(self._script)
 
 
-def _end(process: "subprocess.Popen[bytes]") -> None:
+def _end(process: subprocess.Popen[bytes]) -> None:
     process.kill()  # It signals only a child of this very process, so a forked copy leaves its parent's alone.
     with process:  # Leaving closes the pipes and waits.
         pass

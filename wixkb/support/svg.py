@@ -46,7 +46,7 @@ def side_by_side(panels: Sequence[tuple[str, Sequence[Shape]]], description: str
 
 
 def _points(shapes: Sequence[Shape]) -> Line:
-    return np.concatenate([np.zeros((0, 2)), *(line for shape in shapes for line in shape.lines)])
+    return np.concatenate([np.zeros((0, 2)), *(*shape.lines for shape in shapes)])
 
 
 def _fitted(shapes: Sequence[Shape], height: int) -> Iterator[str]:

@@ -1,24 +1,13 @@
 """Spreading work over the machine's cores."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ContextDecorator
 from functools import cached_property
-from itertools import islice
-from typing import TypeVar
 
 import numba
 from threadpoolctl import ThreadpoolController
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
-
-
-def batched(items: Iterable[Job], size: int) -> Iterator[list[Job]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
 
 
 def core_count() -> int:
@@ -26,7 +15,7 @@ def core_count() -> int:
     return int(vars(numba.config)["NUMBA_NUM_THREADS"])
 
 
-def on_all_cores(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:
+def on_all_cores[Job, Result](work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:
     """Return `work(job)` for each job, in order. Threads suffice, since compiled code releases the GIL."""
     jobs = list(jobs)
     if len(jobs) < 2 or core_count() == 1:
@@ -35,7 +24,7 @@ def on_all_cores(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Res
         return list(threads.map(work, jobs))
 
 
-def side_by_side(*works: Callable[[], Result]) -> list[Result]:
+def side_by_side[Result](*works: Callable[[], Result]) -> list[Result]:
     return on_all_cores(lambda work: work(), works)
 
 

@@ -51,7 +51,7 @@ class _Lane:
                 return await to_thread.run_sync(respond, checked, limiter=self._threads, abandon_on_cancel=True)
             except WixkbError as error:
                 return error_response(400, without_scratch(str(error)))
-            except (asyncio.CancelledError, ClientDisconnect):
+            except asyncio.CancelledError, ClientDisconnect:
                 return error_response(503, "The workbench was stopped. Start it again with `wixkb serve`.")
 
         return Route(path, endpoint, methods=methods.split())

@@ -31,7 +31,7 @@ def labels(kb: KnowledgeBase, request: ApiRequest) -> dict[str, Any]:
                 "examples": sum(len(item.members) for item in items),
                 "generalizations": sum(not item.is_outlier for item in items),
                 "outliers": sum(item.is_outlier for item in items),
-                "first": [member for item in items for member in item.members][:_EXAMPLES_ON_A_CARD],
+                "first": [*item.members for item in items][:_EXAMPLES_ON_A_CARD],
             }
             for label, items in _items_by_label(kb).items()
         ]

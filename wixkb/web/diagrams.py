@@ -98,7 +98,7 @@ def given_diagram(request: ApiRequest, name: str = "diagram") -> Diagram:
         diagram.wire_paths = [
             [*filter(None, map(_polyline, paths or ()))] for paths in islice(given, len(diagram.wires))
         ]
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise WixkbError("Give each path as a list of [x, y] points.") from None
     return diagram
 

@@ -7,7 +7,7 @@ from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import parse_qsl
 
 from starlette.datastructures import Headers, ImmutableMultiDict
@@ -29,8 +29,6 @@ JSON, FORM, SPARQL = "application/json", "application/x-www-form-urlencoded", "a
 MULTIPART = "multipart/form-data"
 _MOST_FILES = 20_000
 LONGEST_NAME = 255
-
-Structure = TypeVar("Structure", list[Any], dict[str, Any])
 
 
 @dataclass(frozen=True)
@@ -64,7 +62,7 @@ class ApiRequest:
             raise WixkbError(f"Give {name!r} as true or false, not {value[:40]!r}.")
         return value == "true"
 
-    def structure(self, name: str, kind: type[Structure]) -> Structure:
+    def structure[Structure: (list[Any], dict[str, Any])](self, name: str, kind: type[Structure]) -> Structure:
         """Return a list or an object, which a URL or a form gives as JSON text."""
         value = self.parameters.get(name)
         with suppress(ValueError, RecursionError):

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from starlette.datastructures import ImmutableMultiDict
 from starlette.exceptions import HTTPException
@@ -15,8 +15,6 @@ from wixkb.exchange.sparql.spreadsheets import for_spreadsheets
 from wixkb.knowledge_base import KnowledgeBase
 from wixkb.support.errors import WixkbError
 from wixkb.web.request import FORM, SPARQL, ApiRequest, form_fields, media_type
-
-Format = TypeVar("Format")
 
 LONGEST_SECONDS = 600
 
@@ -64,7 +62,7 @@ def answer(kb: KnowledgeBase, request: ApiRequest) -> Response:
     return Response(body, headers={"Vary": "Accept"}, media_type=response.media_type)
 
 
-def preferred(accept: str, formats: dict[str, Format]) -> Format:
+def preferred[Format](accept: str, formats: dict[str, Format]) -> Format:
     """Return the format that an Accept header ranks highest, or the first if it names none.
 
     >>> preferred("text/csv;q=0.5, text/html, application/sparql-results+xml;q=0.9", _ROWS)

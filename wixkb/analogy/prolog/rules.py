@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,7 +55,7 @@ class Rules:
         """Say whether a root with one of these attributes or predicates may pair with a root that has another."""
         return _crosses(self, scheme, predicates)
 
-    def stored(self) -> "StoredRules":
+    def stored(self) -> StoredRules:
         """Return the rules as a knowledge base keeps them."""
         name, (source, defaults, seconds, *_) = Path(self.name).name, self.text
         if name in SHIPPED_RULES and (source, defaults) == _shipped(name).text[:2]:
@@ -79,7 +79,7 @@ class StoredRules(NamedTuple):
         return Rules(self.name, load_rules().text._replace(source=source, defaults=defaults, seconds=self.seconds))
 
 
-RulesSource: TypeAlias = Rules | str | Path | None
+type RulesSource = Rules | str | Path | None
 
 
 @lru_cache(maxsize=64)

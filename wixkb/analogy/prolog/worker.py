@@ -36,7 +36,7 @@ class Worker:
         self.sidecar = Sidecar(Path(__file__).with_name("host.py"), str(os.getpid()))
         try:
             self.ask(quoted(str(folder / "server.pl")), _START_SECONDS)
-        except (SidecarDied, SidecarOverran):
+        except SidecarDied, SidecarOverran:
             if shutil.which("swipl") is None:
                 raise WixkbError(f"SWI-Prolog was not found. {_INSTALL}") from None
             advice = "Check that 'swipl' runs, and that Python can import pyswip."

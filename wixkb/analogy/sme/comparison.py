@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import islice
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,10 +15,10 @@ from wixkb.cases.sexpr import Form, Text, parse_forms
 from wixkb.cases.terms import as_attribute
 from wixkb.support.errors import WixkbError, did_you_mean
 
-Item: TypeAlias = "Term | int"
+type Item = Term | int
 """An entity, an expression or a predicate, as text or a tuple; or an item's number."""
 
-Pair: TypeAlias = tuple[int, int]
+type Pair = tuple[int, int]
 
 
 class Side:
@@ -125,7 +125,7 @@ class Comparison:
 
     def violation(self, mappings: list[list[Pair]]) -> Any:
         """Return the first rule that any of the mappings breaks, as Prolog gives it, or `None`."""
-        every = [pair for pairs in mappings for pair in pairs]
+        every = [*pairs for pairs in mappings]
         bases = self._items(self.base, [base for base, _ in every])
         targets = self._items(self.target, [target for _, target in every])
         texts = map("-".join, zip(bases, targets, strict=True))

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import rdflib
 
 from wixkb.analogy.sme.comparison import Comparison, Constraints, Item, Pair, Side, canonical_text
 from wixkb.analogy.sme.packed import own_pairs
@@ -13,9 +14,9 @@ from wixkb.analogy.sme.proofs import Proof, read_proof
 from wixkb.analogy.sme.scores import Normalization, normalize, self_score
 from wixkb.cases import Term
 from wixkb.support.errors import WixkbError
-
-if TYPE_CHECKING:
-    import rdflib
+lazy from wixkb.analogy.sme.mapping_triples import mapping_to_rdflib
+lazy from wixkb.analogy.sme.picture import mapping_svg
+lazy from wixkb.support.html import render
 
 
 class Mapping:
@@ -122,29 +123,21 @@ class Mapping:
         inferences = {"inferences": self.inferences, "reverse_inferences": self.reverse_inferences}
         return {"score": self.score, "normalized_score": self.normalized_score, **pairs, **inferences}
 
-    def to_rdf(self) -> "rdflib.Graph":
+    def to_rdf(self) -> rdflib.Graph:
         """Return the correspondences and the score as an rdflib graph."""
-        from wixkb.analogy.sme.mapping_triples import mapping_to_rdflib
-
         pairs = [*self.entities, *self.expressions]
         return mapping_to_rdflib(self.base, self.target, self.score, self.normalized_score, pairs, self.inferences)
 
     @property
     def svg(self) -> str:
         """The two cases side by side. Entities that correspond share a number and a colour."""
-        from wixkb.analogy.sme.picture import mapping_svg
-
         return mapping_svg(self.base, self.target, self.entities, self.expressions)
 
     def to_html(self) -> str:
         """Return a page that needs no other file."""
-        from wixkb.support.html import render
-
         return render("analogy/sme/templates/mapping.html", mapping=self)
 
     def _repr_html_(self) -> str:
-        from wixkb.support.html import render
-
         return render("analogy/sme/templates/mapping_body.html", mapping=self)
 
     def __repr__(self) -> str:

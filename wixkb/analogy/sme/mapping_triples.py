@@ -1,15 +1,13 @@
 """A mapping as RDF. Its items have the IRIs that `Case.to_rdf` gives them, so that the three graphs can be merged."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+
+lazy import rdflib
 
 from wixkb.cases import Case
 from wixkb.cases.rdf.nodes import ISA, Node, Triple, literal, wix
 from wixkb.cases.rdf.triples import TEXT, CaseNodes, to_rdflib
 from wixkb.support.digests import digest
-
-if TYPE_CHECKING:
-    import rdflib
 
 
 def mapping_to_rdflib(
@@ -19,7 +17,7 @@ def mapping_to_rdflib(
     normalized_score: float,
     pairs: list[tuple[str, str]],
     inferences: list[str],
-) -> "rdflib.Graph":
+) -> rdflib.Graph:
     """Return a mapping's score, its correspondences and its candidate inferences."""
     base = CaseNodes(base_case.name, base_case.predicates)
     target = CaseNodes(target_case.name, target_case.predicates)

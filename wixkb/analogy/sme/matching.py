@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from wixkb.analogy.sme.scores import normalize, self_score
 from wixkb.cases import Case
 from wixkb.support.errors import WixkbError
 
-NamedPairs: TypeAlias = Iterable[Iterable[Item]]
+type NamedPairs = Iterable[Iterable[Item]]
 
 
 class Alignment(NamedTuple):

@@ -42,14 +42,14 @@ def _graph(case: Case, numbers: dict[str, int], mapped: set[str], slots: int) ->
     places: dict[object, Line] = dict(zip(names, np.c_[np.sin(turns), -np.cos(turns)], strict=True))
     yield Shape([np.array([(-1, -1), (1, 1)])], colour="none")
     relations = [
-        (term[0], ends, text)
+        (term[0], [places[entity] for entity in entities], text)
         for term, text in zip(case.terms, case.texts, strict=True)
-        if not isinstance(term, str) and len(ends := [places.get(_entity_of(part)) for part in term[1:]]) > 1
-        if all(end is not None for end in ends)
+        if not isinstance(term, str) and len(entities := [*map(_entity_of, term[1:])]) > 1
+        if all(entity in places for entity in entities)
     ]
     for predicate, ends, text in relations:
         name = str(predicate) if len(relations) <= _MOST_NAMED_FACTS else ""
-        hub = np.mean(ends, axis=0)  # type: ignore[arg-type]
+        hub = np.mean(ends, axis=0)
         lines = [np.array([hub, hub + _CLEAR_OF_ENDS * (end - hub)]) for end in ends]
         lines = [np.array([lines[0][1], lines[1][1]])] if len(ends) == 2 else lines
         yield Shape(lines, name, DARK if text in mapped else PALE, text not in mapped, is_arrow=len(ends) == 2)

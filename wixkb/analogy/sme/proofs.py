@@ -52,7 +52,7 @@ class Proof:
 
     rule: str
     items: tuple[str, ...]
-    premises: tuple["Proof", ...] = ()
+    premises: tuple[Proof, ...] = ()
 
     sentences: ClassVar[Mapping[str, str]] = _SENTENCES
     premises_told: ClassVar[int] = 6

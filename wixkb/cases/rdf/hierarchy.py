@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from typing import TypeVar
 
 from wixkb.cases.ontology import WIX
 from wixkb.cases.rdf.nodes import GENL_MT, GENL_PREDS, GENLS, ISA, OWL, UNTWINNED, Node, Triple, term_node, wix
@@ -20,7 +19,6 @@ _SYMMETRIC = {
     term_node("SymmetricRelation"),  # SUMO's
     term_node("SymmetricBinaryPredicate"),  # Cyc's
 }
-_Item = TypeVar("_Item")
 
 
 class Hierarchy:
@@ -96,7 +94,7 @@ class Hierarchy:
         }
 
     def parents(self, term: Node) -> set[Node]:
-        return {parent for link in (GENLS, GENL_PREDS) for parent in self._parents[link].get(term, ())}
+        return {*self._parents[link].get(term, ()) for link in (GENLS, GENL_PREDS)}
 
     def consequences(self, triples: Iterable[Triple]) -> set[Triple]:
         """Return `triples`, with all that each implies about its own subject and object."""
@@ -157,7 +155,7 @@ class Hierarchy:
                     )
 
 
-def _reachable(start: _Item, step: Callable[[_Item], Iterable[_Item]]) -> set[_Item]:
+def _reachable[Item](start: Item, step: Callable[[Item], Iterable[Item]]) -> set[Item]:
     reached, frontier = {start}, [start]
     while frontier:
         fresh = set(step(frontier.pop())) - reached

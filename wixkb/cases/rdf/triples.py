@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
+
+lazy import rdflib
 
 from wixkb.cases.ontology import RDF, WIX, ontology
 from wixkb.cases.rdf.nodes import (
@@ -26,9 +27,6 @@ from wixkb.cases.terms import Term, format_term
 from wixkb.cases.vocabulary import Predicate
 from wixkb.support.digests import digest
 from wixkb.support.errors import WixkbError
-
-if TYPE_CHECKING:
-    import rdflib
 
 CASES = "urn:wixkb:case:"
 OPERATOR, TEXT, STATEMENT = wix("operator"), wix("text"), wix("Statement")
@@ -113,9 +111,7 @@ def with_twins(triples: Iterable[Triple]) -> Iterator[Triple]:
             yield triple[0], twin, triple[2]
 
 
-def to_rdflib(triples: Iterable[Triple]) -> "rdflib.Graph":
-    import rdflib
-
+def to_rdflib(triples: Iterable[Triple]) -> rdflib.Graph:
     graph = rdflib.Graph()
     for prefix in ("", "wix"):
         graph.bind(prefix, PREFIXES[prefix])

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from wixkb.cases.case import Case
 from wixkb.cases.sexpr import MAX_DEPTH, Form, Text, error_at, parse_forms, read_text
@@ -25,7 +25,7 @@ DESCRIPTION_SUFFIXES = frozenset({".dgr"}) | KRF_SUFFIXES
 MAX_FACT_SIZE = 100_000
 """How many symbols a fact may have once its named parts are written out."""
 
-VocabularySource: TypeAlias = Vocabulary | str | Path | None
+type VocabularySource = Vocabulary | str | Path | None
 
 _KEYS = ("expressions", "entities", "documentation", "notes")
 _log = logging.getLogger("wixkb")
@@ -95,10 +95,10 @@ def _cases(forms: list[Form], vocabulary: VocabularySource, source: str | Path, 
         known.update({name: Predicate(name, "attribute", 1) for name in description.collections if name not in known})
     complete = known
     if vocabulary is None:
-        complete = infer_vocabulary([fact for description in descriptions for fact in description.facts], known)
+        complete = infer_vocabulary([*description.facts for description in descriptions], known)
         if guessed := [predicate for name, predicate in complete.items() if name not in known]:
             _log.warning("%s has undeclared predicates. Assumed %s.", source, describe_guesses(guessed))
-    for use in (use for description in descriptions for use in description.uses):
+    for use in (*description.uses for description in descriptions):
         _check_use(*use, complete, source)
     for description in descriptions:
         for _, specific, general in description.links:
@@ -148,7 +148,7 @@ def _announce(path: Path) -> None:
     _log.warning("No vocabulary was given. Assumed %s, which lies beside the description.", path.name)
 
 
-def _description(form: Form, source: str | Path) -> "_Description":
+def _description(form: Form, source: str | Path) -> _Description:
     if len(form) < 2 or not isinstance(form[1], str):
         raise error_at(source, form.line, "this description has no name. Write (defdescription NAME FACT...).")
     body = form[3:] if len(form) > 2 and isinstance(form[2], Text) else form[2:]

@@ -5,13 +5,12 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from pathlib import Path
-from typing import TypeAlias
 
 from wixkb.cases.sexpr import Form, Text, error_at, parse_forms, read_forms
 from wixkb.cases.terms import Term, format_term
 from wixkb.support.errors import WixkbError
 
-Sentence: TypeAlias = tuple[Term, ...]
+type Sentence = tuple[Term, ...]
 """A top-level form. Its strings keep their quotes, so that `format_term` writes it as it was read."""
 
 KRF_SUFFIXES = frozenset({".krf", ".meld", ".kif"})
@@ -21,7 +20,7 @@ _CYC_NAMES: dict[Term, Term] = {kif: cyc for cyc, kif in _KIF_NAMES.items()}
 _BOOKKEEPING = {"comment", "documentation", "genlMt"}
 
 
-def read_sentences(path: str | Path) -> Iterator[tuple["Term | None", Sentence]]:
+def read_sentences(path: str | Path) -> Iterator[tuple[Term | None, Sentence]]:
     """Yield each sentence of a file after its microtheory, if the file has named one."""
     microtheory = None
     for form in read_forms(path):
@@ -39,7 +38,7 @@ def read_sentences(path: str | Path) -> Iterator[tuple["Term | None", Sentence]]
             yield in_microtheory(sentence, microtheory)
 
 
-def in_microtheory(sentence: Sentence, otherwise: "Term | None") -> tuple["Term | None", Sentence]:
+def in_microtheory(sentence: Sentence, otherwise: Term | None) -> tuple[Term | None, Sentence]:
     """Take a sentence out of its `ist` or `ist-Information`, if it has one."""
     match sentence:
         case ("ist" | "ist-Information", microtheory, tuple(inner)) if inner and "?" not in format_term(microtheory):

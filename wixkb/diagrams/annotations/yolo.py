@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+lazy import yaml
+
 from wixkb.diagrams.annotations.pictures import Labelled, boxed, from_corners
 from wixkb.diagrams.pages import BoxedPage
 from wixkb.ink import limits
@@ -61,8 +63,6 @@ def _picture_of(path: Path) -> Path:
 
 
 def _class_names(path: Path) -> dict[int, str]:
-    import yaml
-
     for folder in path.absolute().parents[: _FOLDERS_ABOVE + 1]:
         for listing in (
             each for pattern in _CLASS_FILES for each in sorted(folder.glob(pattern)) if is_reachable_file(each)

@@ -7,6 +7,8 @@ from wixkb.diagrams.comparing.differences import Difference, differences
 from wixkb.diagrams.comparing.pairing import pair_symbols
 from wixkb.diagrams.graph import SymbolGraph, SymbolId
 from wixkb.support.errors import WixkbError
+lazy from wixkb.diagrams.comparing.picture import comparison_svg
+lazy from wixkb.support.html import render
 
 
 @dataclass(frozen=True)
@@ -21,8 +23,6 @@ class DiagramComparison:
 
     @property
     def svg(self) -> str:
-        from wixkb.diagrams.comparing.picture import comparison_svg
-
         return comparison_svg(self.model, self.attempt, self.pairs, self.differences)
 
     def as_dict(self) -> dict[str, Any]:
@@ -36,8 +36,6 @@ class DiagramComparison:
         }
 
     def _repr_html_(self) -> str:
-        from wixkb.support.html import render
-
         return render("diagrams/comparing/templates/comparison_body.html", comparison=self)
 
 

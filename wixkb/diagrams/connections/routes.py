@@ -34,7 +34,7 @@ def routes(graph: StrokeGraph) -> tuple[list[Route], list[tuple[Route, Route]]]:
     """Return the routes that have their strokes to themselves, and each branch with the route that it runs into."""
     ending_at = {terminal.way ^ 1: terminal for terminal in graph.terminals}
     bends = _Bends(graph)
-    found = sorted(route for terminal in graph.terminals for route in _cheapest(graph, terminal, ending_at, bends))
+    found = sorted(*_cheapest(graph, terminal, ending_at, bends) for terminal in graph.terminals)
     owners: dict[int, Route] = {}
     whole, branches, linked = [], [], set()
     for route in found:

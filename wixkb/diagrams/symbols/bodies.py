@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from wixkb.diagrams.boxes import Boxes, Integers, grown, sides, sizes, window
 from wixkb.diagrams.paper import PEN, PageInk
@@ -52,12 +53,12 @@ def enclosure(ink: PageInk, box: Boxes) -> Integers | None:
     return np.rint(_widened((body + 0.5) * step + corner - 0.5, _OUTLINE + step / 2)).astype(np.int32)
 
 
-def _widened(points: Integers, radius: float) -> Integers:
+def _widened(points: NDArray, radius: float) -> NDArray:
     around = cv2.convexHull(points.astype(np.float32)) + radius * _OCTAGON
     return cv2.convexHull(around.reshape(-1, 2).astype(np.float32))[:, 0]
 
 
-def _is_within(hole: Integers, radius: int, box: Boxes, area: float) -> bool:
+def _is_within(hole: NDArray, radius: int, box: Boxes, area: float) -> bool:
     x, y, width, height = cv2.boundingRect(hole)
     own = (width + 2 * radius) * (height + 2 * radius)
     if own < _LEAST_HOLE * area:

@@ -50,7 +50,7 @@ class Import:
     pages: list[KeptPage] = field(default_factory=list)
     prefixes: dict[str, str] = field(default_factory=dict)
 
-    def store(self, database: Database, restore: Callable[[list[Example], dict[Kind, str]], Lesson]) -> "Imported":
+    def store(self, database: Database, restore: Callable[[list[Example], dict[Kind, str]], Lesson]) -> Imported:
         """Merge it all in one transaction. `restore` replays the examples."""
         with database.writing() as connection:
             lesson = restore(self.examples, self.settings)
@@ -72,7 +72,7 @@ class Import:
         others = f" The others are only stored; the first of them because {first}." if first else ""
         return f"{problems.count(None):,} of its {len(problems):,} rules can run.{others}" if problems else ""
 
-    def extend(self, later: "Import") -> None:
+    def extend(self, later: Import) -> None:
         self.examples += later.examples
         self.settings = later.settings | self.settings
         self.sightings += later.sightings

@@ -62,7 +62,7 @@ def read_graph_case(path: Path) -> Case:
     return case_of_knowledge(stated_facts.as_terms(facts), Hierarchy(stated_facts.links(facts)), path.stem)
 
 
-def _prolog_sentences(path: Path) -> Iterator[tuple["Term | None", Sentence]]:
+def _prolog_sentences(path: Path) -> Iterator[tuple[Term | None, Sentence]]:
     text = read_text(path)
     if text.startswith(f"% {SIGNATURE}"):
         raise WixkbError(
@@ -96,7 +96,7 @@ def _opened(path: Path, errors: str = "strict") -> Iterator[IO[str]]:
             path, "rt", encoding="utf-8-sig", errors=errors, newline=""
         ) as file:
             yield cast(IO[str], file)
-    except (gzip.BadGzipFile, EOFError, zlib.error):
+    except gzip.BadGzipFile, EOFError, zlib.error:
         raise WixkbError(f"{path} is not a whole gzip file. Download or compress it again.") from None
     except OSError as error:
         raise WixkbError(f"Cannot read {path}: {error.strerror}. Check the path.") from None

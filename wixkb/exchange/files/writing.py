@@ -93,7 +93,7 @@ def _write_rdf(file: IO[bytes], graphs: Iterable[Graph], syntax: RdfFormat) -> l
                 else:
                     by_subject.setdefault(triple[0], {})[triple] = None
             name = graph.name if syntax.supports_datasets and graph.name != BASE_KB else ""
-            yield as_nquads((triple for triples in by_subject.values() for triple in triples), name)
+            yield as_nquads((*triples for triples in by_subject.values()), name)
 
     if syntax in (RdfFormat.N_QUADS, RdfFormat.N_TRIPLES):
         file.writelines(text.encode() for text in texts())

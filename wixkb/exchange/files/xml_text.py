@@ -35,6 +35,6 @@ def plain_xml(file: IO[bytes]) -> str:
         parser.ParseFile(file)
     except expat.ExpatError as error:
         raise SyntaxError(expat.ErrorString(error.code), (None, error.lineno, None, None)) from None
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise SyntaxError("its encoding cannot be read, so save it as UTF-8", (None, 1, None, None)) from None
     return "".join(pieces)

@@ -20,7 +20,7 @@ from wixkb.store.database import Database
 
 SOURCES, OUTLINE = "sources.json", "outline.json"
 _OWNER = "knowledge-base"
-_folders: "weakref.WeakKeyDictionary[Database, Path]" = weakref.WeakKeyDictionary()
+_folders: weakref.WeakKeyDictionary[Database, Path] = weakref.WeakKeyDictionary()
 
 
 def index_folder(database: Database) -> Path:
@@ -78,7 +78,7 @@ def standing_outline(snapshot: Path, connection: Connection) -> Outline | None:
     """Return the outline of a snapshot's facts, unless one of them has since been retracted or altered."""
     try:
         outline = Outline.from_json((snapshot / OUTLINE).read_text())
-    except (OSError, ValueError, TypeError):  # It was never finished.
+    except OSError, ValueError, TypeError:  # It was never finished.
         return None
     return outline if outline.still_holds(connection) else None
 
@@ -86,7 +86,7 @@ def standing_outline(snapshot: Path, connection: Connection) -> Outline | None:
 def _saw_only(snapshot: Path, sources: set[str]) -> bool:
     try:
         return seen_sources(snapshot) <= sources
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
 
 

@@ -5,6 +5,10 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, Literal
 
+lazy from rdflib import URIRef
+lazy from rdflib.plugins.sparql.algebra import translateQuery
+lazy from rdflib.plugins.sparql.parser import parseQuery
+
 from wixkb.cases.ontology import RDF, WIX, ontology
 
 Detail = Literal["labels", "parts", "fragments"]
@@ -31,9 +35,6 @@ def could_match_parts(query: str, prefixes: Mapping[str, str]) -> bool:
     >>> [could_match_parts(f"ASK {{ ?x {rest} }}", {"": "urn:a:"}) for rest in ("a :cat", ":likes ?y", "a ?y", "?p :a")]
     [False, False, True, True]
     """
-    from rdflib.plugins.sparql.algebra import translateQuery
-    from rdflib.plugins.sparql.parser import parseQuery
-
     if len(query) > _LONGEST_PARSED or re.search(r"(?i)graph|from|describe|exists", query):
         return True
     try:
@@ -55,8 +56,6 @@ def _patterns(part: Any) -> Iterator[tuple[Any, Any]]:
 
 
 def _is_outside_cases(predicate: Any, value: Any) -> bool:
-    from rdflib import URIRef
-
     term = value if isinstance(predicate, URIRef) and str(predicate) in _MEMBERSHIP else predicate
     return isinstance(term, URIRef) and (str(term) in _OUTSIDE_CASES or not term.startswith(WIX))
 

@@ -160,7 +160,7 @@ def _start_from(snapshot: Path, draft: Path, wanted: dict[Node, str]) -> tuple[d
                 snapshot, draft, copy_function=_link_or_copy, ignore=shutil.ignore_patterns("LOG*", SOURCES, OUTLINE)
             )
             return held, seen_sources(snapshot)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         _remove(draft)
     return {}, set()
 

@@ -13,6 +13,7 @@ import sys
 from functools import lru_cache
 from typing import Any
 from xml.parsers import expat
+lazy import resource
 
 from pyoxigraph import (
     DefaultGraph,
@@ -166,8 +167,6 @@ def _syntax_advice(query: str, error: SyntaxError) -> str:
 def _limit_memory() -> None:
     """Let a runaway query fail by itself, before the machine starts to swap."""
     if sys.platform == "linux":
-        import resource
-
         half = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
         if resource.getrlimit(resource.RLIMIT_DATA)[0] == resource.RLIM_INFINITY:
             resource.setrlimit(resource.RLIMIT_DATA, (half, half))

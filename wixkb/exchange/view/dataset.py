@@ -87,9 +87,7 @@ def _with_consequences(graphs: Mapping[Node, Graph], hierarchy: Hierarchy) -> li
     def inferred(name: Node) -> Graph:
         sources = [graphs[source] for source in (name, *sorted(hierarchy.ancestors(GENL_MT, name))) if source in graphs]
         version = digest(versions[all(source.is_in_ontology for source in sources)], [source[:2] for source in sources])
-        graph = graph_of_triples(
-            name, version, lambda: hierarchy.consequences(triple for source in sources for triple in source.triples())
-        )
+        graph = graph_of_triples(name, version, lambda: hierarchy.consequences(*source.triples() for source in sources))
         # What follows from a user's links must go when they are retracted, so its text is not kept.
         is_of_examples = len(sources) == 1 and sources[0].is_in_ontology and versions[True] == _ontology_version()
         return graph._replace(examples=sources[0].examples) if is_of_examples else graph

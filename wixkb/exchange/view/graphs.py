@@ -21,7 +21,7 @@ class Graph(NamedTuple):
     """Whether it uses only the ontology's terms, so that a user's links between other terms do not bear on it."""
     examples: Sequence[str] = ()
     """The ids of the examples that it is worked out from, if it is worked out from no other knowledge."""
-    growth: "Graph | None" = None
+    growth: Graph | None = None
     """An earlier version, with the triples that have to be added to it."""
 
 

@@ -27,7 +27,7 @@ class Outline(NamedTuple):
         return json.dumps(self)
 
     @classmethod
-    def from_json(cls, text: str) -> "Outline":
+    def from_json(cls, text: str) -> Outline:
         tally, versions, links = json.loads(text)
         return cls(Tally(*tally), versions, [*map(tuple, links)])
 

@@ -29,7 +29,7 @@ def quads(sightings: Sequence[Sighting]) -> Iterator[Quad]:
         yield from _sighting_quads(sighting._replace(scene=scene.name), number, mentioned)
     for word, spelling in zip(words, dictionary.lexicon.spellings, strict=True):
         yield from _describe(word, "Word", spelling)
-    for category in dict.fromkeys(category for scene in dictionary.scenes for category in scene.categories):
+    for category in dict.fromkeys(*scene.categories for scene in dictionary.scenes):
         yield from _describe(_node("scene-category", category), "SceneCategory", category)
     yield from _scene_quads(dictionary, words)
     yield from _sense_quads(dictionary, words)

@@ -39,7 +39,7 @@ def lattices(lines: Families, side: int) -> list[Lattice]:
     """Return the lattices, largest first, leaving out those within another."""
     found: list[Lattice] = []
     for lattice in sorted(_candidates(lines, side) if all(lines) else (), key=lambda each: -each.area):
-        middle = lattice.corners.mean(axis=(0, 1))
+        middle = lattice.corners.mean(axis=(0, 1)).tolist()
         found += [lattice] if all(cv2.pointPolygonTest(other.outline, middle, False) < 0 for other in found) else []
     return found
 

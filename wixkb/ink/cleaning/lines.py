@@ -103,7 +103,8 @@ def _courses(dark: Pixels, faintest: float, step: int, shortest: float) -> list[
     for rows in _paths(np.ascontiguousarray(gains.T, np.float32), shortest / 2):
         (columns,) = np.nonzero(rows >= 0)
         shows, is_seen = is_crest[rows[columns], columns], ~is_hidden[rows[columns], columns]
-        if len(columns) >= shortest and shows.sum() > _LEAST_SHOWN * max((shows | is_seen).sum(), _SEEN * len(columns)):
+        in_view = max(float(np.sum(shows | is_seen)), _SEEN * len(columns))
+        if len(columns) >= shortest and shows.sum() > _LEAST_SHOWN * in_view:
             heights = np.pad(np.interp(columns, columns[shows], rows[columns[shows]]), _SMOOTHED // 2, "edge")
             xs = np.linspace(columns[0], columns[-1] + 1, len(columns)) * dark.shape[1] / steps - 0.5
             ys = np.convolve(heights, np.full(_SMOOTHED, 1 / _SMOOTHED), "valid")

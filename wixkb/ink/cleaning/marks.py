@@ -33,7 +33,7 @@ class Sheet:
     is_even: bool
 
     @staticmethod
-    def of(page: Pixels) -> "Sheet":
+    def of(page: Pixels) -> Sheet:
         pixels, view = on_surface(page)
         if pixels[0].max() <= _MOST_IN_A_MASK and (highest := int(pixels.max())) <= _MOST_IN_A_MASK:
             pixels = pixels * (255 // max(highest, 1))

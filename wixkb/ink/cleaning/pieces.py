@@ -23,7 +23,7 @@ class Pieces:
     areas: NDArray[np.int32]
 
     @staticmethod
-    def of(marks: Pixels) -> "Pieces":
+    def of(marks: Pixels) -> Pieces:
         strokes = above(marks, STROKE_LEVEL)
         numbers, drawn = np.zeros(marks.shape, np.int32), around(strokes)
         _, numbers[drawn], stats, _ = cv2.connectedComponentsWithStats(strokes[drawn])

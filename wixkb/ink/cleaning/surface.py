@@ -112,7 +112,7 @@ def _is_surface(detail: Pixels, ground: Pixels, inside: Pixels) -> bool:
         return False
     if not (is_screen or is_cut) and _has_tray(ground, inside):
         return True
-    (ratios, steps), marks = _across_the_edge(ground, inside), above(edges, strongest / 2)
+    (ratios, steps), marks = _across_the_edge(ground, inside), above(edges, int(strongest) / 2)
     is_edge = np.abs(ratios - 1).max(axis=1) > (_FINE_STEP if is_screen else _STEP)
     is_edge &= steps > (_STEP if is_cut and not is_screen else _FINE_STEP)  # A shadow's edge is softer than a page's.
     if is_edge.sum() <= _MOST_OF_THE_EDGE * len(is_edge):

@@ -64,7 +64,7 @@ def split_page(picture: Picture) -> list[Drawing]:
     """Return the separate drawings on a page, row by row from the top, and from left to right within a row."""
     if isinstance(picture, Drawing):
         return [picture]
-    return [drawing for pending in _pending(picture) for drawing in pending.drawings(split=True)]
+    return [*pending.drawings(split=True) for pending in _pending(picture)]
 
 
 def page_of(picture: Picture) -> Page:

@@ -7,6 +7,8 @@ nearness, and the stage at which they look most like separate things of one kind
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.cluster.hierarchy import linkage
+lazy from scipy.sparse.csgraph import connected_components
 
 from wixkb.ink.cleaning.pieces import Choice, Pieces, gaps, sides_of, sizes_of
 from wixkb.ink.drawing import STROKE_LEVEL, Ink
@@ -54,7 +56,7 @@ def is_sheet(ink: Ink) -> bool:
 
 def _are_many(pieces: Pieces, rows: list[list[Choice]]) -> bool:
     """Whether there are many drawings of like size, and they are more than dots and dashes."""
-    groups = [group for row in rows for group in row]
+    groups = [*row for row in rows]
     boxes = np.array([pieces.bounds(group) for group in groups], np.float64)
     usual = typical(sizes := sizes_of(boxes))
     is_dash = (sides_of(boxes).min(axis=1) < _DOT * sizes)[sizes > _LIKE_SIZE * usual]
@@ -85,8 +87,6 @@ def _grouped(boxes: Boxes) -> Numbers:
 
 def _blocks(boxes: Boxes) -> Numbers:
     """Part what lies too close to be told by nearness, as on a form, into lines of writing and shapes between them."""
-    from scipy.sparse.csgraph import connected_components
-
     heights = boxes[:, 3] - boxes[:, 1]
     lower = np.minimum(heights, heights[:, None]).clip(np.median(heights) / 2)
     apart = np.maximum(boxes[:, :2] - boxes[:, None, 2:], boxes[:, None, :2] - boxes[:, 2:])
@@ -106,8 +106,6 @@ def _nested(boxes: Boxes) -> Numbers:
 
 def _scale(boxes: Boxes) -> tuple[float, float]:
     """Return the typical size of a drawing, and the typical gap between a drawing and its nearest neighbour."""
-    from scipy.cluster.hierarchy import linkage
-
     links = linkage(np.concatenate([gaps(boxes[first + 1 :], box) for first, box in enumerate(boxes)]), "single")
     lengths = np.r_[0, links[:, 2], np.inf] / typical(sizes_of(boxes))
     jumps = np.diff(np.log(lengths + _NO_GAP))
@@ -192,7 +190,7 @@ def _rows(boxes: Boxes) -> list[list[int]]:
 
 
 def _united(boxes: NDArray, numbers: Numbers) -> Boxes:
-    united = np.tile([np.inf, np.inf, -np.inf, -np.inf], (numbers.max() + 1, 1))
+    united = np.tile([np.inf, np.inf, -np.inf, -np.inf], (int(numbers.max()) + 1, 1))
     np.minimum.at(united[:, :2], numbers, boxes[:, :2])
     np.maximum.at(united[:, 2:], numbers, boxes[:, 2:])
     return united

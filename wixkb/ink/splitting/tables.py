@@ -31,7 +31,7 @@ def table_rows(sheet: Sheet) -> list[list[Cell]]:
     found = lattices(sheet.lines, max(sheet.dark.shape))
     found = [each for each in found if each.area > _LESSER_TABLE * found[0].area]
     found = [each for each in found if np.ptp(each.outline, axis=0).max() > _LEAST_TABLE * min(sheet.dark.shape)]
-    return [row for lattice in sorted(found, key=lambda each: each.corners[0, 0, 1]) for row in _rows(lattice, sheet)]
+    return [*_rows(lattice, sheet) for lattice in sorted(found, key=lambda each: each.corners[0, 0, 1])]
 
 
 def _rows(lattice: Lattice, sheet: Sheet) -> list[list[Cell]]:

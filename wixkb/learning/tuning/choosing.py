@@ -26,7 +26,7 @@ _FEW_EXAMPLES = 40
 def is_due(settings: Settings, shelf: Shelf) -> bool:
     """Say whether the examples now differ enough from those that the settings were chosen from."""
     basis, sample, holdings = settings.basis, _sampled_digests(shelf), shelf.holdings()
-    before, now = ({digest for label in each for digest in label} for each in (basis.sample, sample))
+    before, now = ({*label for label in each} for each in (basis.sample, sample))
     size = sum(holding.size for holding in holdings.values())
     return (
         len(before ^ now) > basis.tolerance * len(now)

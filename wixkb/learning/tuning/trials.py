@@ -6,6 +6,7 @@ Trials run under the default rules, whatever the knowledge base's own, since onl
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import batched
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ from wixkb.sketch.fragments.level import FragmentLevel
 from wixkb.sketch.fragments.variations import AS_DRAWN
 from wixkb.sketch.geometry.frames import is_frame
 from wixkb.sketch.geometry.texture import strip_texture
-from wixkb.support.threads import batched, on_all_cores
+from wixkb.support.threads import on_all_cores
 
 _DECISION = KernelRidge(first=20)
 _INTRICATE = 4.4

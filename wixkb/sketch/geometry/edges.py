@@ -30,7 +30,7 @@ class Edges(NamedTuple):
         ).conj()
         return np.asarray(np.divide(turns.real, np.abs(turns), out=np.ones(len(turns)), where=turns != 0))
 
-    def cut_at(self, places: NDArray[np.integer]) -> "Edges":
+    def cut_at(self, places: NDArray[np.integer]) -> Edges:
         """Return the edges with a new end and a new start at each of some points, given in rising order."""
         points = np.insert(self.points, places, self.points[places], axis=0)
         offsets = np.append(self.offsets + places.searchsorted(self.offsets), places + np.arange(len(places)) + 1)

@@ -1,12 +1,12 @@
 """Lines on the ink, and the elements that are made of them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Line: TypeAlias = NDArray[np.float64]
+type Line = NDArray[np.float64]
 """Rows of (x, y), with y pointing down."""
 
 

@@ -4,7 +4,7 @@ Lengths are fractions of the drawing's longer side, and areas are fractions of i
 """
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import cv2
 import numpy as np
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from wixkb.ink import STROKE_LEVEL, Ink
 from wixkb.support.jit import jit
 
-Mask: TypeAlias = NDArray[np.bool_]
+type Mask = NDArray[np.bool_]
 Texture = Literal["Hatched", "Shaded", "Dotted"]
 
 SMALLEST_INK = 64
@@ -157,9 +157,7 @@ def _line_texture(ink: Ink, crowd: Mask) -> tuple[Texture, Mask, Mask] | None:
     pen = min(2 * float(np.quantile(_distance_from(~inked)[lines], 0.8)), 0.025 * size)
     directions = _directions(ink)
     way, share = _commonest(directions[lines & ~_grown(~crowd, pen + 1)])
-    cells = cv2.connectedComponents(np.pad(~inked, 1, constant_values=True).view(np.uint8), connectivity=4)[1][
-        1:-1, 1:-1
-    ]
+    cells = _pieces(np.pad(~inked, 1, constant_values=True))[1:-1, 1:-1]
     small = np.bincount(cells.ravel()) < (WIDEST_SPACING * size) ** 2 / 2
     meshed = len(np.unique(cells[paper & small[cells]])) >= FEWEST_CELLS and small[cells[paper]].mean() > 0.7
     scribbled = gap < FINE_SPACING * size and lines.sum() > 0.9 * paper.sum()
@@ -257,8 +255,12 @@ def _grown(mask: Mask, radius: float) -> Mask:
 
 def _touching(mask: Mask, seed: Mask) -> Mask:
     """Return the connected pieces of `mask` that overlap `seed`."""
-    count, pieces = cv2.connectedComponents(mask.view(np.uint8), connectivity=4)
-    return (np.bincount(pieces[seed & mask], minlength=count) > 0)[pieces.astype(np.intp)]
+    pieces = _pieces(mask)
+    return (np.bincount(pieces[seed & mask], minlength=pieces.max() + 1) > 0)[pieces]
+
+
+def _pieces(mask: Mask) -> NDArray[np.int32]:
+    return np.asarray(cv2.connectedComponents(mask.view(np.uint8), connectivity=4)[1], np.int32)
 
 
 def _inked_share(border: Mask, inked: Mask, within: float) -> float:

@@ -4,14 +4,14 @@ Polygons are rows of (x, y) with y pointing down, and run clockwise as seen on t
 """
 
 from itertools import pairwise
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wixkb.support.jit import jit
 
-Polygon: TypeAlias = NDArray[np.float64]
+type Polygon = NDArray[np.float64]
 
 MEAN_ANGLE = 3.05
 """The paper says "sum", but that would make its limit on the sharper angle redundant."""
@@ -50,7 +50,7 @@ def segment(outline: Polygon) -> Segmentation:
     segments = [points[start:stop] for start, stop in pairwise(offsets.tolist())]
     joins = [(closure + 1, outer, closure) for closure, outer in enumerate(around.tolist())]
     # The fifth constraint: a small segment that leads nowhere else is dropped.
-    meeting = [end for join in joins for end in join[:2]]
+    meeting = [*join[:2] for join in joins]
     smallest = SMALLEST_SEGMENT * area(outline)
     kept = [k for k, polygon in enumerate(segments) if meeting.count(k) != 1 or area(polygon) >= smallest]
     joins = [(kept.index(a), kept.index(b), closure) for a, b, closure in joins if a in kept and b in kept]

@@ -71,7 +71,7 @@ def _loops(skeleton: Skeleton, inked: NDArray[np.bool_]) -> tuple[list[Element],
         around = {number for number in bordering[region] if _touches(edges[number], rim)}
         runs = {number: _inked_runs(edges[number], inked) for number in around}
         own = sorted(around & free)
-        lines = [run for number in own for run in runs[number]]
+        lines = [*runs[number] for number in own]
         if sum(map(length, lines)) > 0.55 * length(rim):
             gap = sum(len(edges[number]) - sum(map(len, runs[number])) for number in around)
             loops.append(Element("nearly closed loop" if gap else "closed loop", lines, rim))
@@ -180,7 +180,7 @@ def _grouped(elements: list[Element], skeleton: Skeleton) -> list[Element]:
     return [
         Element("group of marks", lines, np.concatenate(lines)) if len(group) > 1 else group[0]
         for group in cells.values()
-        for lines in [[line for element in group for line in element.lines]]
+        for lines in [[*element.lines for element in group]]
     ]
 
 

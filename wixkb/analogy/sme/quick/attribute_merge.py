@@ -60,7 +60,7 @@ def flat_vocabulary(cases: Sequence[Case]) -> FlatVocabulary | None:
             return None
         if len(case.entities) > MOST_ENTITIES or len(case.arguments) != 2 * len(case.heads):
             return None
-    relations = frozenset(predicate for case in cases for predicate in case.predicates)
+    relations = frozenset(*case.predicates for case in cases)
     if any(each.arity != 2 or each.commutative or each.n_ary or each.ubiquitous for each in relations):
         return None
     links = np.concatenate([case.arguments for case in cases]).reshape(-1, 2)
@@ -96,7 +96,7 @@ def pack(cases: Sequence[Case], rules: Rules) -> FlatCases:
     link_counts = [len(case.heads) for case in cases]
     first_predicates = np.cumsum([0, *(len(case.predicates) for case in cases[:-1])])
     heads = np.concatenate([case.heads for case in cases]) + np.repeat(first_predicates, link_counts)
-    declared = [predicate for case in cases for predicate in case.predicates]
+    declared = [*case.predicates for case in cases]
     known = {predicate: _relation(predicate, rules) for predicate in set(declared)}
     relations = np.array([known[predicate] for predicate in declared]).reshape(-1, 2)[heads]
     arguments = np.concatenate([case.arguments for case in cases]).reshape(-1, 2)

@@ -15,7 +15,7 @@ def recipes() -> dict[str, Recipe]:
     >>> recipes()["never-generalised"].title
     'Which examples never generalised?'
     """
-    queries = {path.stem: path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("*.rq"))}
+    queries = {path.stem: path.read_text() for path in sorted(Path(__file__).parent.glob("*.rq"))}
     return {name: Recipe(query.partition("\n")[0].removeprefix("# "), query) for name, query in queries.items()}
 
 

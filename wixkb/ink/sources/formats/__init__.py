@@ -11,6 +11,8 @@ from wixkb.ink.sources.formats import arrays, quickdraw, raster
 from wixkb.ink.sources.formats.file import READING_ERRORS, File, unreadable
 from wixkb.ink.sources.pending import PendingPicture
 from wixkb.support.errors import WixkbError
+lazy from wixkb.ink.sources.formats import inkml, markup, svg
+lazy from wixkb.ink.sources.formats.pdf import pdf_pictures
 
 _SUFFIXES = {*raster.SUFFIXES, ".pdf", ".svg", ".svgz", ".inkml", ".ndjson", ".npy"}
 _Reader = Callable[[File], Iterator[PendingPicture | Unreadable]]
@@ -50,8 +52,6 @@ def _reader(head: bytes) -> _Reader:
     if re.match(rb"\0\0[\x08\x09\x0b-\x0e][\x01-\x04]", head):
         return arrays.idx_pictures
     if b"%PDF-" in head and not raster.has_signature(head):
-        from wixkb.ink.sources.formats.pdf import pdf_pictures
-
         return pdf_pictures
     if text.startswith(b"<"):
         return _xml_items
@@ -61,8 +61,6 @@ def _reader(head: bytes) -> _Reader:
 
 
 def _xml_items(file: File) -> Iterator[PendingPicture]:
-    from wixkb.ink.sources.formats import inkml, markup, svg
-
     root = markup.parse(file.read(limits.TEXT_BYTES))
     if markup.local_name(root.tag) == "svg":
         yield PendingPicture(file.name, file.label, partial(svg.svg_page, root))

@@ -1,15 +1,15 @@
 """Today's CSS, rewritten as the older CSS that the SVG renderer knows. It would draw black for what it does not."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 import tinycss2
 from tinycss2.color4 import parse_color
 
 from wixkb.support.errors import WixkbError
 
-Tokens: TypeAlias = list[Any]
-Variables: TypeAlias = Mapping[str, Tokens | None]
+type Tokens = list[Any]
+type Variables = Mapping[str, Tokens | None]
 """`None` for a variable that different rules give different values."""
 
 PAINTS = ("fill", "stroke", "color", "stop-color")

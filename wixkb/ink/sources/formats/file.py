@@ -45,10 +45,10 @@ class File:
     label: str | None
     open: Callable[[], IO[bytes]]
     size: int = 0
-    beside: Callable[[str], "File | None"] = lambda name: None
+    beside: Callable[[str], File | None] = lambda name: None
 
     @staticmethod
-    def on_disk(name: str | os.PathLike[str]) -> "File":
+    def on_disk(name: str | os.PathLike[str]) -> File:
         path = Path(name)
 
         def beside(other: str) -> File | None:
@@ -59,7 +59,7 @@ class File:
         return File(os.fspath(name), label, partial(_open_on_disk, path), size, beside)
 
     @staticmethod
-    def in_memory(name: str, content: bytes | bytearray) -> "File":
+    def in_memory(name: str, content: bytes | bytearray) -> File:
         return File(name, None, partial(io.BytesIO, content), len(content))
 
     def head(self) -> bytes:
@@ -77,7 +77,7 @@ class File:
                 limits.require_bytes(size := size + len(piece), limit)
         return b"".join(pieces)
 
-    def unpacked(self) -> "File":
+    def unpacked(self) -> File:
         """Return the content of a gzip file or a data URL, and any other file as it is."""
         if (head := self.head()).lstrip(_BEFORE_TEXT).startswith(b"data:"):
             content = data_url_content(self.read(limits.FILE_BYTES).lstrip(_BEFORE_TEXT))

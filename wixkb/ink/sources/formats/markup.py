@@ -25,7 +25,7 @@ def parse(content: bytes) -> Element:
         raise WixkbError(damaged(error)) from None
     level = [root]
     for _ in range(limits.XML_DEPTH):
-        level = [child for element in level for child in element]
+        level = [*element for element in level]
     if level:
         raise WixkbError(f"its elements are nested more than {limits.XML_DEPTH} deep. Ungroup them.")
     return root

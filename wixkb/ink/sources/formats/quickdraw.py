@@ -58,7 +58,7 @@ def _record(line: str) -> tuple[str | None, Strokes]:
         raise WixkbError('its "word" is not text. Give the label as a string.')
     try:
         lines = [_points(*stroke) for stroke in record["drawing"]]
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise WixkbError("a stroke is not [[x, ...], [y, ...]], with as many numbers in each. Mend the line.") from None
     return None if word is None else as_label(str(word).strip()), Strokes(lines)
 

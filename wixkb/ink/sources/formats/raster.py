@@ -109,7 +109,7 @@ def _open(content: bytes) -> Image.Image:
     try:
         with _WARNING_FILTERS, warnings.catch_warnings(action="ignore"):  # Of size and metadata; size has a limit here.
             return Image.open(io.BytesIO(content), formats=formats)
-    except (UnidentifiedImageError, KeyError):  # The latter: this build of Pillow lacks one of the formats.
+    except UnidentifiedImageError, KeyError:  # The latter: this build of Pillow lacks one of the formats.
         if has_signature(content):
             raise ValueError("its header cannot be read") from None
         raise WixkbError("it is not a picture. Give PNG, JPEG, SVG, PDF or another picture format.") from None

@@ -7,6 +7,9 @@ from contextlib import closing
 from itertools import islice
 from typing import Any
 
+lazy import pypdfium2
+lazy import resvg_py
+
 _POINTS = 72
 
 Result = tuple[Any, bytes]
@@ -14,23 +17,17 @@ Result = tuple[Any, bytes]
 
 
 def svg_png(document: bytes, side: int, has_text: bool) -> Result:
-    import resvg_py
-
     png = resvg_py.svg_to_bytes(document.decode(), width=side, height=side, dpi=96, skip_system_fonts=not has_text)
     return None, bytes(png)
 
 
 def pdf_page_count(document: bytes) -> Result:
-    import pypdfium2
-
     with closing(pypdfium2.PdfDocument(document)) as pdf:
         return len(pdf), b""
 
 
 def pdf_page(document: bytes, side: int, index: int) -> Result:
     """Return a bitmap's size, mode and stride, and its raw pixels."""
-    import pypdfium2
-
     with closing(pypdfium2.PdfDocument(document)) as pdf:
         pdf.init_forms()  # Signatures and other fields are drawn too.
         with closing(pdf[index]) as page, closing(page.render(scale=_scale(page, side))) as bitmap:
@@ -39,8 +36,6 @@ def pdf_page(document: bytes, side: int, index: int) -> Result:
 
 def _scale(page: Any, side: int) -> float:
     """A scan is not enlarged, which would only make steps of its pixels."""
-    import pypdfium2
-
     scale, objects = side / max(*page.get_size(), 1), list(islice(page.get_objects(), 2))
     if len(objects) == 1 and isinstance(objects[0], pypdfium2.PdfImage):
         scan = objects[0].get_metadata()
