@@ -1,7 +1,7 @@
 """Learn what drawings mean from a handful of examples, by analogy, and see why."""
 
 from wixkb.support.errors import WixkbError
-from wixkb.support.version import __version__
+from wixkb.support.version import __version__ as __version__
 lazy from wixkb.analogy.macfac import CaseLibrary
 lazy from wixkb.analogy.prolog.rules import load_rules
 lazy from wixkb.analogy.sage import GeneralizationPool
@@ -24,7 +24,6 @@ __all__ = [
     "KnowledgeBase",
     "Strokes",
     "WixkbError",
-    "__version__",
     "check_mapping",
     "compare",
     "infer_vocabulary",
