@@ -43,7 +43,7 @@ def ruling_among(lines: Families, dark: Pixels, grain: int) -> tuple[Families, i
 
     def printed(family: list[Line]) -> Iterator[Line]:
         for line in family:
-            if is_endless(line) and ((is_all_over and is_ruled) or line.darkness < _ALONE * pen):
+            if is_endless(line) and ((is_all_over and is_ruled) or np.median(line.peaks) < _ALONE * pen):
                 yield line
             elif is_ruled:
                 yield line._replace(darkness=min(line.darkness, usual))
