@@ -13,6 +13,7 @@ from benchmarks.paper import KINDS, Kind, photographed, wood
 from tests.ink.pens import HOUSE, HOUSE_STROKES, SHAPES, drawn, likeness
 from wixkb import KnowledgeBase, WixkbError
 from wixkb.ink import Strokes, split_page, to_drawing
+from wixkb.ink.cleaning.marks import Sheet
 from wixkb.ink.cleaning.pieces import Pieces
 from wixkb.ink.cleaning.strays import without_speckle
 
@@ -209,6 +210,39 @@ def test_no_real_page_loses_a_symbol_or_is_taken_for_a_photograph(shared):
         drawing, boxes = to_drawing(truth["path"]), np.array([symbol["box"] for symbol in truth["symbols"]])
         middles = boxes[:, :2] + boxes[:, 2:] / 2 - drawing.box[:2]
         assert not drawing.is_photograph and ((middles > 0) & (middles < drawing.box[2:])).all(), truth["path"]
+
+
+def test_no_real_box_loses_its_frame_as_if_it_were_a_board(shared):
+    crops = experiment("real_protocol").crops(shared / "data/diagrams/bpmn/tune")
+    tasks = [crop for crop, label in crops if label == "task"]
+    assert len(tasks) > 100
+    assert min(max(to_drawing(crop).box[2:]) / max(crop.size) for crop in tasks) > 0.78
+
+
+@pytest.mark.parametrize("bottom", [2, 4])
+def test_a_box_whose_last_side_was_drawn_harder_keeps_its_frame(bottom):
+    cover = cv2.rectangle(np.zeros((170, 240), np.float32), (22, 22), (218, 148), 0.5, 2)
+    cv2.line(cover, (22, 148), (218, 148), 1, bottom)
+    cv2.circle(cover, (120, 85), 25, 0.8, 2)
+    assert to_drawing(photographed(cover, Kind(), np.random.default_rng(0))[0]).box[2] > 195
+
+
+def test_a_wire_that_a_symbol_interrupts_is_not_ruling():
+    cover = cv2.ellipse(np.zeros((80, 44), np.float32), (22, 40), (13, 24), 0, 0, 360, 0.6, 2)
+    for ends in ([(22, 0), (22, 16)], [(22, 64), (22, 79)], [(22, 22), (22, 34)], [(22, 50), (22, 58)]):
+        cv2.line(cover, *ends, 0.6, 2)
+    cv2.line(cover, (22, 34), (22, 50), 0.15, 2)
+    photo = photographed(cover, Kind(), np.random.default_rng(0))[0]
+    assert not any(Sheet.of(photo).ruling) and to_drawing(photo).box[3] > 75
+
+
+def test_ruling_that_may_take_strokes_with_it_is_reported(caplog):
+    for tone, is_reported in ((0.15, False), (0.65, True)):
+        cover = np.zeros((200, 200), np.float32)
+        cover[20::40] = cover[21::40] = cover[:, 20::40] = cover[:, 21::40] = tone
+        cv2.circle(cover, (100, 100), 70, 0.75, 3)
+        to_drawing(photographed(cover, Kind(), np.random.default_rng(0))[0])
+        assert ("may have gone with it" in caplog.text) == is_reported
 
 
 def test_a_shape_drawn_in_chalk_is_not_taken_for_the_board():

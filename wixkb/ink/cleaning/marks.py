@@ -66,14 +66,17 @@ class Sheet:
     def ruling(self) -> Families:
         return self._ruling_and_pen[0]
 
+    @property
+    def ruling_darkness(self) -> float:
+        return float(np.median([line.darkness for family in self.ruling for line in family] or 0))
+
     @cached_property
     def unruled(self) -> Pixels:
         return self.dark & uncovered(self.weight, *self._ruling_and_pen) if any(self.ruling) else self.dark
 
     def marks(self) -> tuple[Pixels, View]:
         """Return the marks, straightened if squared paper shows them to be askew, and their view of the page."""
-        tones = [line.darkness for family in self.ruling for line in family]
-        marks = self.at_full_contrast(self.unruled, float(np.median(tones or 0)))
+        marks = self.at_full_contrast(self.unruled, self.ruling_darkness)
         leans = [np.arcsin(np.abs(line.way).min()) for family in self.ruling for line in family]
         is_askew = min(map(len, self.ruling)) >= _SQUARED and np.quantile(leans, 1 - _LEANING) > _ASKEW
         squares = lattices(self.ruling, max(marks.shape)) if is_askew and marks.any() else []

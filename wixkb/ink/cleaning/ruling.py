@@ -13,10 +13,11 @@ from wixkb.ink.imaging import morphed
 _AT_THE_EDGE, _NEARLY_ACROSS = 0.04, 0.7
 """As shares of the page."""
 _MANY, _LONG = 8, 0.5
-_ALONE, _TOGETHER = 0.45, 0.7
-"""How dark ruling may be beside the pen: one line, and three or more that agree."""
-_PALE, _SLACK, _SMALLEST_PAGE = 130, 8, 200
-_VARIATION, _LEAST_VARIATION, _SUBPIXEL_BITS = 1.4, 1.2, 4
+_ALONE, _TOGETHER, FEWEST_TO_AGREE = 0.45, 0.7, 3
+"""How dark ruling may be beside the pen: one line, and so many that agree."""
+_PALE, _SLACK, _BRIDGE, _SMALLEST_PAGE = 130, 8, 4, 200
+_VARIATION, _LEAST_VARIATION, _CROSSING, _SUBPIXEL_BITS = 1.4, 1.2, 0.5, 4
+"""How many times darker a line may be in places, and the share of its darkness that it adds to one that it crosses."""
 
 
 def ruling_among(lines: Families, dark: Pixels, grain: int) -> tuple[Families, int]:
@@ -36,10 +37,10 @@ def ruling_among(lines: Families, dark: Pixels, grain: int) -> tuple[Families, i
     if not across + down:
         return ([], []), 0
     pen, endless = firm_ink(dark & uncovered(dark, (across, down)), grain), [*filter(is_endless, across + down)]
-    witnesses = endless if len(endless) >= 3 else across + down
+    witnesses = endless if len(endless) >= FEWEST_TO_AGREE else across + down
     usual = float(np.median([line.darkness for line in witnesses]))
     is_all_over = size.min() > _SMALLEST_PAGE and any(sum(map(is_endless, each)) >= _MANY for each in (across, down))
-    is_ruled = len(witnesses) >= 3 and (usual < _TOGETHER * pen or (is_all_over and usual < max(2 * pen, _PALE)))
+    is_ruled = len(witnesses) >= FEWEST_TO_AGREE and usual < (max(2 * pen, _PALE) if is_all_over else _TOGETHER * pen)
 
     def printed(family: list[Line]) -> Iterator[Line]:
         for line in family:
@@ -60,8 +61,8 @@ def uncovered(weight: Pixels, lines: Families, pen: float = 255) -> Pixels:
             midway = max((line.darkness + pen) / 2, _LEAST_VARIATION * line.darkness)
             tone = min(_VARIATION * line.darkness + _SLACK, midway, 255)
             cv2.polylines(tones, [course], False, tone, round(line.width) + 1, shift=_SUBPIXEL_BITS)
-    clear = weight & cv2.compare(weight, cv2.add(printed[0], printed[1]), cv2.CMP_GT)
-    gap = round(np.median([line.width for family in lines for line in family])) + 4
+    clear = weight & cv2.compare(weight, cv2.scaleAdd(cv2.min(*printed), _CROSSING, cv2.max(*printed)), cv2.CMP_GT)
+    gap = round(np.median([line.width for family in lines for line in family])) + _BRIDGE
     for tones, crossing in zip(printed, ((gap, 1), (1, gap)), strict=True):
         clear = cv2.copyTo(morphed(clear, cv2.MORPH_CLOSE, *crossing), tones, clear)
     return cv2.compare(cv2.add(clear, clear), weight, cv2.CMP_GE)
