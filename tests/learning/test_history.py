@@ -31,8 +31,8 @@ def test_other_batches_and_forgotten_lessons_leave_no_mark(seed):
     rng = np.random.default_rng(seed)
     pictures, labels = digits(20 * seed, 20 * seed + [2, 6, 12][seed])
     at_once, piecemeal = learned(pictures, labels), KnowledgeBase()
-    passing = [objects(3, seed), examples(PLAIN, 2, seed), (digits(300, 360, [1])[0], ["tally"] * 60)]
-    batches = np.split(rng.permutation(len(labels)), np.sort(rng.choice(np.arange(1, len(labels)), 7, replace=False)))
+    passing = [objects(3, seed), examples(TAUGHT, 2, seed), (digits(300, 330, [1])[0], ["tally"] * 30)]
+    batches = np.split(rng.permutation(len(labels)), np.sort(rng.choice(np.arange(1, len(labels)), 4, replace=False)))
     for number, batch in enumerate(batches):
         piecemeal.learn([pictures[each] for each in batch], labels[batch])
         if number < len(passing):

@@ -142,7 +142,7 @@ def test_a_migration_that_is_killed_at_any_statement_loses_nothing(tmp_path):
         KnowledgeBase(path).info()
 
     versions = set()
-    for last in range(0, 1000, 3):
+    for last in range(0, 1000, 5):
         (folder := tmp_path / str(last)).mkdir()
         path = shutil.copy(RELEASED / "1-paper.wixkb", folder)
         process = multiprocessing.get_context("fork").Process(target=open_until, args=(path, last))

@@ -144,8 +144,8 @@ class Trials:
         within = np.concatenate([each - each.mean() for each in logs]).var()
         if len(self._tested) < _FEWEST_TO_SCORE or within >= (1 - _BY_LABEL) * np.concatenate(logs).var():
             return usual
-        if name == "weight":  # It counts for little, and unlike size supposes nothing about the pictures to come.
-            return challenger if self._exceeds(self._errors(usual) - self._errors(challenger), 0, 0) else usual
+        if name == "weight":  # It counts for so little that any gain will do, and a close call does not matter.
+            return min(usual, challenger, key=lambda each: self._errors(each).mean())
         return self._better(usual, challenger, _WORTH_A_DETAIL)
 
     def _have_one_shape(self, settings: Settings, *labels: int) -> bool:
