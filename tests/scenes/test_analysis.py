@@ -40,7 +40,7 @@ def test_a_dictionary_small_enough_to_check_by_eye(memory):
     assert memory.analyze() == analysis != memory.analyze(seed=1)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")  # Those are of bases that other tests dropped.
 @pytest.mark.parametrize("scenes", ["a", "ab"])
 def test_the_smallest_dictionaries_still_make_a_page(memory, scenes):
     for scene in scenes:

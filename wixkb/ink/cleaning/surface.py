@@ -37,8 +37,8 @@ _SHADOWS, _SAME_HUE = (0.3, 0.45, 0.6), 1.15
 _CORNER, _CONVEX, _BOXY, _UPRIGHT, _INSET = 0.012, 0.95, 0.9, 0.985, 0.024
 """As shares of an outline's length; of its hull, its least rectangle and its upright box; and of its size."""
 _MOST_OF_THE_EDGE, _STRAY_MARKS, _FEWEST_CONTROLS = 0.7, 0.05, 8
-_CLEAR, _TRAY, _PEN = 3, 1.5, 3.5
-"""How many times the noise a mark is; and how many times broader a tray is than a frame, or so many pixels of pen."""
+_CLEAR, _TRAY, _BROADEST_PEN = 3, 1.3, 6
+"""How many times the noise a mark or a frame is; how many times heavier a tray is than a frame; and in pixels."""
 
 
 def on_surface(pixels: Pixels) -> tuple[Pixels, View]:
@@ -145,10 +145,10 @@ def _across_the_edge(ground: Pixels, inside: Pixels) -> tuple[NDArray, NDArray]:
 
 
 def _has_tray(ground: Pixels, inside: Pixels) -> bool:
-    """A board may be the colour of its wall. Then it shows by its frame, which is far broader at the bottom."""
+    """A board may be the colour of its wall. Then it shows by a frame that is heavier below, and broader than a pen."""
     left, top, width, height = cv2.boundingRect(inside)
     frame = morphed(channel_mean(ground), cv2.MORPH_BLACKHAT, _ACROSS) & (dilated(inside, _ACROSS) - inside)
     halves = np.split(frame[:, left + width // 3 : left + 2 * width // 3], [top + height // 2])
-    level = max(float(np.median(halves[0].max(axis=0, initial=0))) / 2, _NOISE)  # Pens on the tray may be darker.
-    upper, lower = (np.median(np.sum(half > level, axis=0)) for half in halves)
-    return bool(inside.mean() > 255 * _LARGE_SHARE and upper and lower > _TRAY * max(float(upper), _PEN))
+    upper, lower = (np.median(half.sum(axis=0)) for half in halves)
+    is_broad = np.median(np.sum(halves[1] > halves[1].max(axis=0) / _CLEAR, axis=0)) > _BROADEST_PEN
+    return bool(inside.mean() > 255 * _LARGE_SHARE and is_broad and lower > _TRAY * upper and upper > _CLEAR * _NOISE)
